@@ -7,14 +7,18 @@ from pathlib import Path
 if (_project := str(Path(__file__).parents[1])) not in sys.path:
     sys.path.insert(0, _project)
 
+import dashboard.preloading  # noqa: F401
+
+# isort: split
 import streamlit as st
 
-from dashboard import lessons, link, navigation, warming
+from dashboard import housekeeping, lessons, link, navigation, warming
 from dashboard.privacy import keep_private
 from dashboard.text import mistakes_shown
 
 keep_private()
 warming.start()
+housekeeping.start()
 page = navigation.menu()
 # The icon is an emoji, since a Material icon would be fetched from Google.
 st.set_page_config(f"{page.title} · Pima Lab", "🔬", layout="wide")

@@ -1,13 +1,14 @@
-"""What the commands that run many experiments share: their workers, and a progress bar."""
+"""What the commands that train share: their workers, a progress bar, and Ctrl-C."""
 
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import click
 
-from pima_models.progress import Progress
+from pima_models.errors import InputError
+from pima_models.progress import Latest, Progress, T
 
 _STEPS = 1000
 
@@ -30,8 +31,24 @@ def worker_options(command: Callable[..., Any]) -> Callable[..., Any]:
     return jobs(scheduler(command))
 
 
-@contextmanager
-def progress_bar() -> Iterator[Progress[Any]]:
-    """A bar on standard error, if that is a terminal."""
-    with click.progressbar(length=_STEPS, file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
-        yield lambda share, _: bar.update(int(share * _STEPS) - bar.pos)
+def perform(work: Callable[[Progress[T]], T], show: Callable[[T], None], pause: float = 0) -> None:
+    """Work under a bar on standard error, and `show` the outcome, or on Ctrl-C what had finished.
+
+    That is noted at most every `pause` seconds.
+    """
+    latest, hidden = Latest(pause), not sys.stderr.isatty()
+
+    def progress(share: float, so_far: Callable[[], T]) -> None:
+        bar.update(int(share * _STEPS) - bar.pos)
+        latest.note(share, so_far)
+
+    try:
+        with click.progressbar(length=_STEPS, file=sys.stderr, hidden=hidden) as bar:
+            outcome = work(progress)
+    except KeyboardInterrupt:
+        click.echo(f"pima-lab: stopped at {bar.pos / _STEPS:.0%}.", err=True)
+        if latest.value is not None:
+            with suppress(InputError):  # it has no result yet
+                show(latest.value)
+        raise
+    show(outcome)

@@ -1,13 +1,12 @@
 """A widget for each kind of parameter, tied to the link."""
 
 from collections.abc import Callable, Mapping, Sequence
-from decimal import Decimal
 from typing import Any
 
 import streamlit as st
 
 from dashboard import link
-from dashboard.text import md, mistakes_shown
+from dashboard.text import md, message, mistakes_shown
 from pima_models.errors import InputError
 from pima_models.parameters import Choice, Choices, Flag, Inputs, Integer, Parameter, Real
 
@@ -30,7 +29,7 @@ def tied(
             if st.session_state[key] != value:  # a lagging browser may echo what it was sent
                 on_change(value := st.session_state[key])
         except InputError as error:
-            st.toast(md(error))
+            st.toast(message(error))
 
     return {"key": key, "on_change": changed} | ({start: value} if start else {})
 
@@ -62,7 +61,7 @@ def control(
     match parameter:
         case Integer(log=True) | Real(log=True):
             steps = sorted({*round_steps(parameter), value, default, parameter.paper} - {None})
-            st.select_slider(label, steps, format_func=show_number, **common)
+            st.select_slider(label, steps, format_func=parameter.show, **common)
         case Integer() if parameter.high - parameter.low > 1000:
             st.number_input(label, parameter.low, parameter.high, step=1, **common)
         case Integer():
@@ -109,22 +108,3 @@ def round_steps(parameter: Integer | Real) -> list[Any]:
     steps = (float(f"{digit}e{power}") for power in range(-9, 10) for digit in (1, 2, 5))
     inside = [step for step in steps if max(least, parameter.low) <= step <= parameter.high]
     return sorted({kind(step) for step in (parameter.low, *inside, parameter.high)})
-
-
-def show_number(number: float) -> str:
-    return f"{Decimal(str(number)).normalize():,f}"
-
-
-def show_value(parameter: Parameter, value: Any) -> str:
-    match parameter:
-        case Integer() | Real():
-            return show_number(value)
-        case Flag():
-            return "on" if value else "off"
-        case Choice():
-            return parameter.options[value]
-        case Choices():
-            return ", ".join(parameter.options[option] for option in value)
-        case Inputs():
-            return ", ".join(value or ["any"])
-    return "unedited" if value is None else "edited"

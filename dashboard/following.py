@@ -1,22 +1,22 @@
 """A background job as a page sees it: progress, Stop, and an outcome that outlives reruns."""
 
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from time import monotonic
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import streamlit as st
 
 from dashboard import warming
 from dashboard.jobs import JOBS, Job, Work
-from dashboard.text import md
+from dashboard.text import message
+from pima_models.evaluation.result import Result
+from pima_models.evaluation.runner import run
 from pima_models.experiment import Experiment
-from pima_models.progress import Progress
-
-if TYPE_CHECKING:
-    from pima_models.evaluation.result import Result
+from pima_models.progress import Progress, is_lasting
 
 QUICK_SECONDS = 3.0  # of estimated work, which starts without being asked
+_MOST_STOPPED = 5
 _PATIENCE = 0.6  # seconds to wait for an outcome before showing progress instead
 
 
@@ -27,10 +27,18 @@ class Followed:
     value: Any = None  # the latest outcome
     previous: Any = None  # the one before it
     fresh: bool = False  # whether `value` belongs to the present settings
-    stopped_at: float | None = None
     error: str | None = None
     key: Hashable = None
     asked: bool = False
+    # The best so far and the share done of stopped jobs, which no shared cache keeps.
+    stopped: dict[Hashable, tuple[Any, float]] = field(default_factory=dict)
+
+    @property
+    def stopped_at(self) -> float | None:
+        return self.stopped[self.key][1] if self.key in self.stopped else None
+
+    def so_far(self, key: Hashable) -> Any:
+        return self.stopped[key][0] if key in self.stopped else None
 
     def accept(self, value: Any) -> None:
         if value is not self.value:
@@ -65,11 +73,14 @@ def follow(
     state = followed(slot)
     if state.key != key:
         JOBS.leave(_visitor(), slot)
-        state.key, state.fresh, state.asked = key, False, auto
-        state.stopped_at = state.error = None
+        state.key, state.fresh, state.error = key, False, None
+        state.asked = auto and key not in state.stopped
+        if (so_far := state.so_far(key)) is not None:
+            state.accept(so_far)
     if not state.fresh and (known := JOBS.recall(key)) is not None:
         state.accept(known)
-        state.stopped_at = state.error = None
+        state.stopped.pop(key, None)
+        state.error = None
 
     if state.asked and not state.fresh:
         job = JOBS.watch(_visitor(), slot, key, work)
@@ -79,13 +90,13 @@ def follow(
         _settle(slot, job)
 
     if state.error:
-        st.error(md(state.error))
-    elif state.stopped_at is not None or not state.fresh:
-        if state.stopped_at is not None:
-            kept = ": this is the best so far" if state.fresh else ""
-            st.caption(f"Stopped at {state.stopped_at:.0%}{kept}.")
+        st.error(message(state.error))
+    elif state.stopped_at is not None:
+        kept = ": this is the best so far" if state.fresh else ""
+        st.caption(f"Stopped at {state.stopped_at:.0%}{kept}.")
+    if not (state.fresh and state.stopped_at is None and is_lasting(state.value)):
         st.button(
-            verb,
+            "Try again" if state.error else verb,
             key=f"start {slot}",
             type="primary",
             icon=":material/play_arrow:",
@@ -96,16 +107,20 @@ def follow(
 
 
 def _ask(state: Followed) -> None:
-    state.asked, state.fresh, state.stopped_at = True, False, None
+    state.asked, state.fresh, state.error = True, False, None
 
 
 def _settle(slot: str, job: Job) -> None:
     """Take what the job has, whether it has finished or this visitor is stopping."""
     state = followed(slot)
-    state.stopped_at = None if job.finished.is_set() else job.share
+    finished, earlier = job.finished.is_set(), state.stopped.pop(state.key, (None, 0.0))
+    outcome = job.value, job.share
+    if not finished:
+        outcome = max(earlier, outcome, key=lambda found: (found[0] is not None, found[1]))
+        state.stopped = dict([*state.stopped.items(), (state.key, outcome)][-_MOST_STOPPED:])
     state.asked, state.error = False, job.error
-    if job.value is not None and not job.error:
-        state.accept(job.value)
+    if outcome[0] is not None and not job.error:
+        state.accept(outcome[0])
     JOBS.leave(_visitor(), slot)
 
 
@@ -133,12 +148,8 @@ def mark_stale(stale: bool, keys: Sequence[str]) -> None:
             st.html(f"<style>{selectors} {{opacity: 0.5}}</style>")
 
 
-def shared_run(experiment: Experiment, progress: "Progress[Result] | None" = None) -> "Result":
+def shared_run(experiment: Experiment, progress: Progress[Result] | None = None) -> Result:
     """`run` for use inside a job. It takes from the results that visitors share, and adds."""
-    from pima_models.evaluation.runner import run
-
     if (result := JOBS.recall(experiment)) is None:
-        result = run(experiment, progress)
-        if not result.stopped:
-            JOBS.keep(experiment, result)
+        JOBS.keep(experiment, result := run(experiment, progress))
     return result

@@ -10,16 +10,16 @@ import pickle
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from contextlib import suppress
+from dataclasses import dataclass, field
 from threading import Event, RLock, Semaphore, Thread
 from time import monotonic, sleep
 from typing import Any
 
 from pima_models.errors import InputError
-from pima_models.progress import Progress
+from pima_models.progress import Latest, Progress, is_lasting
 
 Work = Callable[[Progress[Any]], Any]
 
-_SNAPSHOT_SECONDS = 0.15
 _QUICK_SECONDS = 0.6  # a job that is older takes turns with the other long ones
 _TURN_SECONDS = 0.1
 _LANES = Semaphore(max(1, (os.cpu_count() or 1) - 1))  # a core stays free for pages
@@ -30,16 +30,20 @@ class Job:
     def __init__(self) -> None:
         self.finished = Event()
         self.share = 0.0
-        self.value: Any = None  # the best so far, and in the end the outcome
+        self._latest = Latest()
         self.error: str | None = None
         self.cancelled = False
         self.started = self._turn_began = monotonic()
-        self._next_snapshot = self.started + _SNAPSHOT_SECONDS
         self._in_lane = False
+
+    @property
+    def value(self) -> Any:
+        """The best so far, and in the end the outcome."""
+        return self._latest.value
 
     def perform(self, work: Work) -> None:
         try:
-            self.value = work(self._report)
+            self._latest.value = work(self._report)
         except InputError as error:
             self.error = str(error)
         except MemoryError:
@@ -52,9 +56,8 @@ class Job:
 
     def _report(self, share: float, so_far: Callable[[], Any]) -> bool:
         self.share, now = share, monotonic()
-        if now >= self._next_snapshot and share < 1 and not self.cancelled:
-            self.value = so_far()
-            self._next_snapshot = now + max(_SNAPSHOT_SECONDS, 10 * (monotonic() - now))
+        if not self.cancelled:
+            self._latest.note(share, so_far)
         if now - self.started > _QUICK_SECONDS and now - self._turn_began > _TURN_SECONDS:
             self._leave_lane()
             sleep(0.0005)  # lets a waiting job go first
@@ -69,12 +72,19 @@ class Job:
         self._in_lane = False
 
 
+@dataclass
+class _Kept:
+    value: Any
+    weight: int
+    used: float = field(default_factory=monotonic)
+
+
 class Jobs:
     def __init__(self) -> None:
         self._lock = RLock()
         self._running: dict[Hashable, Job] = {}
         self._watched: dict[tuple[Hashable, str], tuple[Hashable, Job]] = {}
-        self._kept: OrderedDict[Hashable, tuple[Any, int]] = OrderedDict()
+        self._kept: OrderedDict[Hashable, _Kept] = OrderedDict()
 
     def watch(self, visitor: Hashable, slot: str, key: Hashable, work: Work) -> Job:
         """The job for `key`, started if need be. It replaces what the visitor had in this slot."""
@@ -106,17 +116,23 @@ class Jobs:
             if key not in self._kept:
                 return None
             self._kept.move_to_end(key)
-            return self._kept[key][0]
+            self._kept[key].used = monotonic()
+            return self._kept[key].value
 
     def keep(self, key: Hashable, value: Any) -> None:
-        weight = _weigh(value)
+        if not is_lasting(value) or (weight := _weigh(value)) >= _MOST_BYTES:
+            return
         with self._lock:
-            if weight < _MOST_BYTES:
-                self._kept[key] = value, weight
-            while (
-                len(self._kept) > _MOST_KEPT or sum(w for _, w in self._kept.values()) > _MOST_BYTES
-            ):
-                self._kept.popitem(last=False)
+            kept = self._kept
+            kept[key] = _Kept(value, weight)
+            while len(kept) > _MOST_KEPT or sum(k.weight for k in kept.values()) > _MOST_BYTES:
+                kept.popitem(last=False)
+
+    def forget_unused(self, seconds: float) -> None:
+        """Outcomes hold their tables, and an upload must not outstay its visitor."""
+        with self._lock:
+            for key in [key for key, k in self._kept.items() if k.used < monotonic() - seconds]:
+                del self._kept[key]
 
     def _start(self, key: Hashable, work: Work) -> Job:
         job = self._running[key] = Job()

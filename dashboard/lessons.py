@@ -70,6 +70,7 @@ def banner(page: str) -> None:
     """Keep a lesson's task in view on its page."""
     lesson = LESSONS.get(link.entries().get("lesson", ""))
     with st.container(key="lesson", horizontal=True, wrap=False, vertical_alignment="center"):
-        if lesson and lesson.page == page:
+        # What it says to look for holds on the stand-in alone.
+        if lesson and (lesson.page, STAND_IN) == (page, link.entries().get("table", STAND_IN)):
             st.info(f"**{lesson.question}** {lesson.look_for}", icon=":material/school:")
             st.button("Close", type="tertiary", on_click=link.update, args=[{"lesson": None}])

@@ -10,6 +10,7 @@ from urllib.parse import urlencode
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from dashboard import aside
 from dashboard.navigation import TITLES
 from dashboard.text import md
 from pima_models.errors import InputError
@@ -17,7 +18,8 @@ from pima_models.experiment import DESIGN
 from pima_models.methods import METHODS
 from pima_models.parameters import Parameter
 
-_PLAIN_KEYS = {"table", "read", "pins", "tab", "lesson", *(setting.name for setting in DESIGN)}
+_PLAIN_KEYS = {"table", "read", "pins", "tab", "lesson", aside.KEY, *(each.name for each in DESIGN)}
+_KEPT_ON_ARRIVAL = ("pins", aside.KEY)
 
 
 def entries() -> dict[str, str]:
@@ -31,7 +33,9 @@ def open_page(page: str) -> None:
     if went_back or st.session_state.get("page") != page:
         st.session_state.page, st.session_state.complaints = page, []
         if arrived := st.query_params.to_dict():
-            st.session_state.link = arrived | {k: v for k, v in entries().items() if k == "pins"}
+            kept = {key: text for key, text in entries().items() if key in _KEPT_ON_ARRIVAL}
+            st.session_state.link = arrived | kept
+    read(aside.ASIDE, aside.KEY, None)
     for key in entries():
         owner, dot, _ = key.partition(".")
         if not (owner in METHODS or owner in TITLES if dot else key in _PLAIN_KEYS):
@@ -46,7 +50,8 @@ def open_page(page: str) -> None:
 def update(changes: Mapping[str, str | None]) -> None:
     """Set some entries; `None` removes one."""
     merged = {**entries(), **changes}
-    st.session_state.link = {key: text for key, text in merged.items() if text is not None}
+    after = {key: text for key, text in merged.items() if text is not None}
+    st.session_state.link = aside.exchanged(entries(), after, changes)
     if st.query_params.to_dict() != entries():
         st.query_params.from_dict(entries())
 

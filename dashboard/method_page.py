@@ -16,7 +16,7 @@ from dashboard.views.scores import all_scores, score_card
 from dashboard.views.take_away import take_away
 from dashboard.views.training import live_curve
 from pima_models.evaluation.result import Result
-from pima_models.evaluation.runner import check, run
+from pima_models.evaluation.runner import check, holds, rechosen, run
 from pima_models.experiment import Experiment
 from pima_models.method import Method
 from pima_models.methods import METHODS
@@ -53,8 +53,12 @@ def method_page(page: str, view: View) -> None:
     state, accepted = followed(page), False
     with side.container(key="status"), mistakes_shown():
         check(experiment)
-        auto = state.value is None or experiment.estimate_seconds() < QUICK_SECONDS
-        follow(page, experiment, partial(run, experiment), auto=auto, live=live_curve)
+        earlier = state.value
+        if earlier and holds(earlier, experiment):
+            follow(page, experiment, lambda _: rechosen(earlier, experiment))
+        else:
+            auto = earlier is None or experiment.estimate_seconds() < QUICK_SECONDS
+            follow(page, experiment, partial(run, experiment), auto=auto, live=live_curve)
         accepted = True
     result = state.value
     if result is None:
@@ -63,6 +67,7 @@ def method_page(page: str, view: View) -> None:
         mark_stale(not (accepted and state.fresh), ["picture", "card", "tabs"])
         with st.container(key="card", gap="xsmall"):
             score_card(result, state.previous)
+            settings.note_edits_aside(method)
     with picture.container(key="picture"), mistakes_shown():
         view.picture(result)
     shared = {"Scores": all_scores, "Score a file": score_new_rows, "Take away": take_away}

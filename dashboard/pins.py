@@ -1,22 +1,16 @@
 """Pinned runs. They ride in the link, so that a refresh keeps them."""
 
-import zlib
-from base64 import urlsafe_b64decode, urlsafe_b64encode
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 import streamlit as st
 
 from dashboard import link
+from dashboard.packing import MOST_PACKED, pack, unpack
 from dashboard.text import md
 from pima_models.errors import InputError
+from pima_models.evaluation.result import Result
 from pima_models.saving import MOST_RUNS, SavedRun, dump_runs, load_runs
-
-if TYPE_CHECKING:
-    from pima_models.evaluation.result import Result
-
-_MOST_PACKED, _MOST_UNPACKED = 24_000, 2_000_000  # servers refuse a much longer link
 
 
 def pinned() -> list[SavedRun]:
@@ -28,24 +22,20 @@ def pinned() -> list[SavedRun]:
 
 @lru_cache(maxsize=64)
 def _unpack(packed: str) -> list[SavedRun]:
-    try:
-        content = zlib.decompressobj().decompress(urlsafe_b64decode(packed), _MOST_UNPACKED)
-    except (ValueError, zlib.error):
-        raise InputError("Its pinned runs are damaged; was it cut short?") from None
-    return load_runs(content)
+    return load_runs(unpack(packed, "pinned runs"))
 
 
 def set_pinned(runs: Sequence[SavedRun]) -> None:
     distinct = [run for place, run in enumerate(runs) if run not in runs[:place]]
     if len(distinct) > MOST_RUNS:
         raise InputError(f"At most {MOST_RUNS} runs can be pinned. Unpin some on the Compare page.")
-    packed = urlsafe_b64encode(zlib.compress(dump_runs(distinct, None).encode(), 9)).decode()
-    if len(packed) > _MOST_PACKED:
+    packed = pack(dump_runs(distinct, None))
+    if len(packed) > MOST_PACKED:
         raise InputError("These runs are too large for the link. Unpin some on the Compare page.")
     link.update({"pins": packed if distinct else None})
 
 
-def pin_button(result: "Result") -> None:
+def pin_button(result: Result) -> None:
     run, runs = SavedRun.of(result.experiment), pinned()
 
     def toggle() -> None:

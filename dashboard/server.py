@@ -3,8 +3,9 @@
 import socket
 import tomllib
 import webbrowser
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import asynccontextmanager
+from importlib import import_module
 from pathlib import Path
 from threading import Timer
 from typing import Any
@@ -24,18 +25,24 @@ from pima_models.tables.table import Table
 _LOOPBACK = ["127.0.0.1", "localhost", "::1"]
 
 
-def serve(table: Table, host: str, port: int | None, open_browser: bool) -> None:
+def serve(
+    table: Table, host: str, port: int | None, open_browser: bool, names: Sequence[str] = ()
+) -> None:
+    """`names` are the host names that a proxy may pass on."""
     _check_address(host, port)
     keep_private()
     warming.start()
     tables.set_default(table)
+    import_module("dashboard.preloading")
     # Streamlit would look for its settings in the working folder.
     settings = tomllib.loads((ROOT / ".streamlit" / "config.toml").read_text(encoding="utf-8"))
     config = dict(_flattened(settings)) | {"server.address": host}
     if port:
         config["server.port"] = port
-    if host in _LOOPBACK:
-        config["server.allowedHosts"] = _LOOPBACK  # no other site's page may read the table
+    if host in _LOOPBACK:  # no other site's page may read the table
+        config["server.allowedHosts"] = [*_LOOPBACK, *names]
+    # A proxy may give its own name as the host, so that only the page's origin has the public one.
+    config["server.corsAllowedOrigins"] = list(names)
 
     @asynccontextmanager
     async def lifespan(app: st.App) -> AsyncIterator[None]:

@@ -1,12 +1,13 @@
 """From the link to an experiment and back, and the controls in between."""
 
 from collections.abc import Collection
+from contextlib import suppress
 from typing import Any
 
 import streamlit as st
 
-from dashboard import link, navigation, tables
-from dashboard.controls import control, show_value
+from dashboard import aside, link, navigation, tables
+from dashboard.controls import control
 from dashboard.text import md
 from pima_models.errors import InputError
 from pima_models.experiment import DESIGN, MISSING, PROTOCOL, Experiment, design_defaults
@@ -37,9 +38,14 @@ def changes_of(method: Method) -> dict[str, Any]:
     return changes
 
 
-def design_of() -> dict[str, Any]:
-    """The settings of `DESIGN` that the visitor has set."""
-    return {s.name: link.read(s, s.name, None) for s in DESIGN if s.name in link.entries()}
+def design_of(page: str = "") -> dict[str, Any]:
+    """The settings of `DESIGN` that the visitor has set. A `page` may have its own over them."""
+    return {
+        setting.name: link.read(setting, key, None)
+        for setting in DESIGN
+        for key in (setting.name, f"{page}.{setting.name}")
+        if key in link.entries()
+    }
 
 
 def experiment_of(method: Method, table: Table, **design: Any) -> Experiment:
@@ -81,8 +87,8 @@ def experiment_entries(experiment: Experiment) -> dict[str, str]:
 
 def open_experiment(experiment: Experiment) -> None:
     """Go to the method's page, with this experiment set up."""
-    tables.choose(experiment.table.key)
-    replaced = [*_changed_keys(experiment.entry), *(setting.name for setting in DESIGN)]
+    own = (f"{experiment.method}.{parameter.name}" for parameter in experiment.entry.parameters)
+    replaced = [*own, "read", *(setting.name for setting in DESIGN)]
     link.update(dict.fromkeys(replaced) | experiment_entries(experiment))
     st.switch_page(navigation.page(experiment.entry.page or "compare"))
 
@@ -90,7 +96,7 @@ def open_experiment(experiment: Experiment) -> None:
 def parameter_controls(method: Method, table: Table) -> None:
     """The preset and the main parameters in view, the rest folded away."""
     name = method.name
-    preset = control(PRESET, f"{name}.preset", "tuned", resets=_changed_keys(method))
+    preset = control(PRESET, f"{name}.preset", "tuned")
     defaults, paper = method.settings(preset), method.settings("paper")
 
     def draw(parameter: Parameter) -> None:
@@ -99,7 +105,7 @@ def parameter_controls(method: Method, table: Table) -> None:
             f"{name}.{parameter.name}",
             defaults[parameter.name],
             columns=list(table.frame.columns),
-            note=f"Paper: {md(show_value(parameter, paper[parameter.name]))}.",
+            note=f"Paper: {md(parameter.show(paper[parameter.name]))}.",
         )
 
     values = defaults | changes_of(method)
@@ -121,8 +127,34 @@ def parameter_controls(method: Method, table: Table) -> None:
     )
 
 
-def design_controls(method: Method | None = None, protocol: str | None = None) -> None:
-    """The controls of `DESIGN` that apply. A page that fixes the `protocol` gives it."""
+def note_edits_aside(method: Method) -> None:
+    """Say which of the visitor's edits are waiting, and for what."""
+    waiting = aside.waiting(link.entries())
+    edits = {f"{method.name}.{p.name}": p for p in method.parameters if isinstance(p, Structured)}
+    own = [each for each in waiting if each.key in edits]
+    for each in own:
+        now = aside.context(each.key, link.entries())
+        needs = [_needed(method, k, text) for k, text in each.context.items() if now.get(k) != text]
+        st.caption(
+            f":material/inventory_2: Set aside: {edits[each.key].label.lower()}. They come back "
+            f"with {md(', '.join(needs))}."
+        )
+    if own:
+        rest = {aside.KEY: aside.entry([each for each in waiting if each not in own])}
+        st.button("Discard them", type="tertiary", on_click=link.update, args=[rest])
+
+
+def _needed(method: Method, key: str, text: str) -> str:
+    known = {f"{method.name}.{p.name}": p for p in (PRESET, *method.parameters)}
+    with suppress(KeyError, InputError):  # like all of a link, it may have been edited
+        return known[key].phrase(known[key].parse(text))
+    return f"the table {table.title}" if (table := tables.find(text)) else "their own table"
+
+
+def design_controls(
+    method: Method | None = None, protocol: str | None = None, page: str = ""
+) -> None:
+    """The controls of `DESIGN` that apply. A `page` that fixes the `protocol` keeps its own."""
     if protocol is None:
         # Each paper has its own way with these, which an earlier choice must not hide.
         protocol = control(
@@ -132,7 +164,8 @@ def design_controls(method: Method | None = None, protocol: str | None = None) -
         protocol == "paper" and method and method.protocol.split == "folds"
     )
     hidden: Collection[str] = {"protocol", "test_share" if folded else "folds"}
-    defaults = design_defaults(protocol, method)
+    defaults = design_defaults(protocol, method) | (design_of() if page else {})
     for setting in DESIGN:
         if setting.name not in hidden:
-            control(setting, setting.name, defaults[setting.name])
+            key = f"{page}.{setting.name}" if page else setting.name
+            control(setting, key, defaults[setting.name])

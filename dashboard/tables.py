@@ -1,28 +1,25 @@
 """The table that a visitor works on. An upload lives in that visitor's session alone."""
 
 import json
+from functools import cache
 from typing import Any, NoReturn
 
 import streamlit as st
 
 from dashboard import link
 from dashboard.controls import tied
+from dashboard.text import md
 from pima_models.errors import InputError
-from pima_models.methods import METHODS
-from pima_models.parameters import Inputs, Structured
+from pima_models.parameters import Structured
+from pima_models.saving import Choices
 from pima_models.tables.catalogue import BUNDLED, load_table
 from pima_models.tables.table import Table
 
 STAND_IN = "pima-synthetic"
 _served: list[Table] = []  # the table given with --data, which every visitor sees
 
-# Settings that name a table's columns or values.
-_BOUND_KEYS = [
-    f"{method.name}.{parameter.name}"
-    for method in METHODS.values()
-    for parameter in method.parameters
-    if isinstance(parameter, Inputs | Structured)
-]
+_MOST_UPLOADS = 3
+_bundled = cache(load_table)
 
 
 def set_default(table: Table) -> None:
@@ -35,13 +32,13 @@ def _at_hand() -> dict[str, Table]:
 
 def find(key: str) -> Table | None:
     """The table with this key, if the visitor has it."""
-    return _at_hand().get(key) or (load_table(key) if key in BUNDLED else None)
+    return _at_hand().get(key) or (_bundled(key) if key in BUNDLED else None)
 
 
 def current() -> Table:
     """The visitor's table. If the link names an upload that is not here, ask for it and stop."""
     if "table" not in link.entries():
-        link.update(table_entries(_served[0] if _served else load_table(STAND_IN)))
+        link.update(table_entries(_served[0] if _served else _bundled(STAND_IN)))
     key = link.entries()["table"]
     return find(key) or _ask_for(key)
 
@@ -53,12 +50,17 @@ def _ask_for(key: str) -> NoReturn:
 
     st.title("This link needs its table")
     st.info(
-        "It was made on an uploaded table, and links never carry the rows. Upload the same file "
-        "to go on with every setting as it was."
+        "It was made on an uploaded table, which is not on the server: links never carry the rows, "
+        f"and an upload is dropped on a refresh or after {offline_minutes()} minutes offline. "
+        "Upload the same file to go on with every setting as it was."
     )
     upload_panel()
     st.button("Use the synthetic stand-in instead", on_click=choose, args=[STAND_IN])
     st.stop()
+
+
+def offline_minutes() -> int:
+    return round(st.get_option("server.disconnectedSessionTTL") / 60)
 
 
 def wanted() -> str | None:
@@ -72,27 +74,27 @@ def wanted_choices() -> dict[str, Any]:
     return link.read(_READ, "read", None) or {}
 
 
-_READ = Structured("read", "", "", shape=dict[str, str | list[str] | bool], example="{}")
+_READ = Structured("read", "", "", shape=Choices, example="{}")
 
 
 def table_entries(table: Table) -> dict[str, str | None]:
     return {"table": table.key, "read": json.dumps(table.choices) if table.choices else None}
 
 
-def use_upload(table: Table) -> None:
-    """Keep the visitor's own table, with the last two before it, and work on it."""
-    others = [kept for kept in st.session_state.get("uploads", ()) if kept.key != table.key]
-    st.session_state.uploads = [*others[-2:], table]
+def use_upload(table: Table, replacing: Table | None = None) -> None:
+    """Keep the visitor's own table and work on it. It may replace another reading of its file."""
+    gone = table.key, replacing and replacing.key
+    kept = [*(own for own in st.session_state.get("uploads", ()) if own.key not in gone), table]
+    for oldest in kept[:-_MOST_UPLOADS]:
+        st.toast(f"{_MOST_UPLOADS} uploads are kept at a time, so {md(oldest.title)} was closed.")
+    st.session_state.uploads = kept[-_MOST_UPLOADS:]
     choose(table.key)
 
 
 def choose(key: str) -> None:
-    """Switch tables. Edits that belong to the old one are put aside until it is chosen again."""
-    table, entries = find(key), link.entries()
+    table = find(key)
     assert table is not None
-    aside = st.session_state.setdefault("aside", {})
-    aside[entries.get("table")] = {bound: entries.get(bound) for bound in _BOUND_KEYS}
-    link.update(aside.get(key, dict.fromkeys(_BOUND_KEYS)) | table_entries(table))
+    link.update(table_entries(table))
 
 
 def heading(title: str, summary: str, table: Table) -> None:

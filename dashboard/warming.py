@@ -1,6 +1,5 @@
 """Compiling the kernels on the very first start, in other processes, so that pages stay quick."""
 
-import atexit
 import os
 import subprocess
 import sys
@@ -9,9 +8,14 @@ from contextlib import suppress
 from functools import cache
 from itertools import product
 from pathlib import Path
+from threading import Thread
 from time import sleep
+from typing import Any
+
+import numba
 
 import pima_models
+from pima_models.compiled import source_digest
 from pima_models.methods import METHODS
 
 NOTICE = "First start: the methods are being compiled for this machine. It takes about a minute."
@@ -22,13 +26,14 @@ _compilers: list[subprocess.Popen[bytes]] = []
 @cache
 def start() -> None:
     """Compile each family whose kernels have not been compiled since its source last changed."""
-    families = sorted({_family(name) for name in METHODS if not _is_compiled(_family(name))})
+    papers = dict.fromkeys(_family(name) for name, method in METHODS.items() if method.page)
+    families = [family for family in papers if not _is_compiled(family)]
     count = min(len(families), os.cpu_count() or 1)
     for first in range(count):
         command = [sys.executable, "-m", __name__, *families[first::count]]
-        # Stopping the server ends them, and a fault in them comes again where a page can show it.
-        _compilers.append(subprocess.Popen(command, cwd=_LIBRARY.parent, stderr=subprocess.DEVNULL))
-        atexit.register(_compilers[-1].kill)
+        # A fault in them comes again where a page can show it.
+        pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+        _compilers.append(subprocess.Popen(command, cwd=_LIBRARY.parent, **pipes))
 
 
 def _family(method: str) -> str:
@@ -41,9 +46,12 @@ def _stamp(family: str) -> Path:
 
 
 def _is_compiled(family: str) -> bool:
-    sources, stamp = (_LIBRARY / family).glob("*.py"), _stamp(family)
-    changes = [source.stat().st_mtime for source in sources if b"@kernel" in source.read_bytes()]
-    return not changes or (stamp.exists() and stamp.stat().st_mtime >= max(changes))
+    stamp = _stamp(family)
+    return stamp.exists() and stamp.read_text() == _version(family)
+
+
+def _version(family: str) -> str:
+    return f"{numba.__version__} {source_digest(_LIBRARY / family)}"
 
 
 def is_compiling() -> bool:
@@ -71,8 +79,15 @@ def _compile(families: list[str]) -> None:
                 model.explain(table.frame.head(1))
         with suppress(OSError):  # a read-only installation is checked again at each start
             _stamp(family).parent.mkdir(exist_ok=True)
-            _stamp(family).touch()
+            _stamp(family).write_text(_version(family))
+
+
+def _end_with_the_server() -> None:
+    """Its end of the pipe closes however it stops."""
+    os.read(sys.stdin.fileno(), 1)
+    os._exit(1)
 
 
 if __name__ == "__main__":
+    Thread(target=_end_with_the_server, daemon=True).start()
     _compile(sys.argv[1:])

@@ -4,7 +4,7 @@ import streamlit as st
 
 from dashboard import settings, tables
 from dashboard.following import follow, shared_run
-from dashboard.text import md
+from dashboard.text import md, message
 from dashboard.views.patient.form import patient_form, training_spans
 from dashboard.views.patient.verdicts import explanations, tally, verdicts_on
 from pima_models.evaluation.comparison import compare
@@ -27,7 +27,7 @@ with st.container():
 if state.fresh:
     comparison = state.value
     for name, reason in comparison.failures.items():
-        st.warning(md(f"{name}: {reason}"))
+        st.warning(f"{md(name)}: {message(reason)}")
     results = {n: comparison.results[n] for n in comparison.experiments if n in comparison.results}
     if results:
         first = next(iter(results.values()))

@@ -26,7 +26,10 @@ def latex_text(text: str) -> str:
 
 
 def csv_bytes(frame: pd.DataFrame) -> bytes:
-    """CSV in which a spreadsheet finds no formula: text that starts like one gains a quote."""
+    """CSV in which a spreadsheet finds no formula, even if it splits on semicolons or tabs.
+
+    Text that starts like one, or goes on like one after such a separator, gains a quote.
+    """
     safe = pd.concat(
         [cells if cells.dtype.kind in "biuf" else cells.map(_inert) for _, cells in frame.items()],
         axis=1,
@@ -36,10 +39,11 @@ def csv_bytes(frame: pd.DataFrame) -> bytes:
 
 
 def _inert(cell: object) -> object:
-    if isinstance(cell, str) and re.match(r"\s*[=+\-@]|[\t\r]", cell):
-        return cell if re.fullmatch(r"[+-]?\d*\.?\d+(e[+-]?\d+)?", cell) else f"'{cell}"
-    return cell
+    if not isinstance(cell, str) or re.fullmatch(r"[+-]?\d*\.?\d+(e[+-]?\d+)?", cell):
+        return cell
+    return re.sub(r"""(?:^|(?<=[;\t\r\n]))(?=[\s"]*[=+\-@])|^(?=[\t\r])""", "'", cell)
 
 
 def _printable(text: str) -> str:
-    return re.sub(r"[\x00-\x1f\x7f]", " ", text)
+    """Without the characters that XML forbids."""
+    return re.sub("[\x00-\x1f\x7f\ud800-\udfff\ufffe\uffff]", " ", text)

@@ -1,8 +1,8 @@
 """The scikit-learn classifier that every method and baseline extends."""
 
 import copy
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import dataclass, fields
 from functools import partial
 from typing import Any, ClassVar, Self
 
@@ -28,6 +28,8 @@ class Learnt:
     model: ReadableModel
     history: Sequence[tuple[int, ReadableModel]] = ()  # (step, best model then); may be lazy
     details: Any = None  # whatever else the method's view shows
+    candidates: Sequence[ReadableModel] = ()  # among which `choose` picked the model
+    edited_parts: Hashable = None  # the learnt parts, if the user's edits single some of them out
 
 
 # The share of the work that is done, and a function that builds what has been learnt.
@@ -46,6 +48,7 @@ class ReadableClassifier(ClassifierMixin, BaseEstimator):
     method: ClassVar[str]  # its name in the registry
     step_name: ClassVar[str] = "Generation"  # what the steps of `history_` count
     multiclass: ClassVar[bool] = False
+    choosing: ClassVar[frozenset[str]] = frozenset()  # parameters that only `choose` reads
 
     def _train(self, matrix: np.ndarray, labels: np.ndarray, seed: int) -> Iterator[Checkpoint]:
         """Learn from rows encoded by `self.schema_`, with 1 for the positive class.
@@ -55,11 +58,18 @@ class ReadableClassifier(ClassifierMixin, BaseEstimator):
         """
         raise NotImplementedError
 
+    def choose(self, candidates: Sequence[Any]) -> ReadableModel:
+        """The model to keep, of several that one training has found."""
+        raise NotImplementedError
+
     def check_settings(self) -> None:
         """Raise an `InputError` that names any impossible combination of parameters."""
 
-    def estimate_seconds(self, rows: int, columns: int) -> float:
-        """Roughly how long a fit takes, to tell quick work from slow and to refuse the endless."""
+    def estimate_seconds(self, rows: int, columns: int, indicators: int = 0) -> float:
+        """Roughly how long a fit takes, to tell quick work from slow and to refuse the endless.
+
+        `indicators` counts the common levels of the text columns.
+        """
         raise NotImplementedError
 
     @property
@@ -76,22 +86,25 @@ class ReadableClassifier(ClassifierMixin, BaseEstimator):
         class_names: Sequence[str] | None = None,
     ) -> Self:
         """Train. `class_names`, in the order of `classes_`, name the labels in the model's text."""
-        # Kernels do not check bounds, so they only ever see validated settings.
+        # A copy trains, so that a fit which fails leaves this estimator as it was.
         trainer = copy.copy(self)
+        # Kernels do not check bounds, so they only ever see validated settings.
         for parameter in get_method(self.method).parameters:
             setattr(trainer, parameter.name, parameter.check(getattr(self, parameter.name)))
         trainer.check_settings()
 
-        rows = self._validated(X, y, reset=True)
-        labels = self._learn_classes(y, len(rows))
-        trainer.declared_order_, trainer.declared_count_ = self._declared_classes(y)
-        names = class_names or [str(label) for label in self.classes_]
-        trainer.schema_ = self.schema_ = Schema.learn(rows, [names[i] for i in self._order])
-        matrix = self.schema_.encode(rows, self.imputes)
+        rows = trainer._validated(X, y, reset=True)
+        labels = trainer._learn_classes(y, len(rows))
+        trainer.declared_order_, trainer.declared_count_ = trainer._declared_classes(y)
+        names = class_names or [str(label) for label in trainer.classes_]
+        trainer.schema_ = Schema.learn(rows, [names[i] for i in trainer._order])
+        matrix = trainer.schema_.encode(rows, self.imputes)
         for done, learnt in trainer._train(matrix, labels, _seed(self.random_state)):
-            if progress and progress(done, partial(self._snapshot, learnt)):
+            if progress and progress(done, partial(trainer._snapshot, learnt)):
                 break
-        return self._keep(learnt())
+        given = {field.name: getattr(self, field.name) for field in fields(self)}
+        self.__dict__ = vars(trainer._snapshot(learnt)) | given
+        return self
 
     def predict_proba(self, X: Any) -> np.ndarray:
         matrix = self.encode(X)
@@ -103,10 +116,12 @@ class ReadableClassifier(ClassifierMixin, BaseEstimator):
 
     def explain(self, row: Any) -> Explanation:
         """Why a row, given as a one-row table, a Series or a list, gets its verdict."""
-        if not isinstance(row, pd.DataFrame):
-            row = pd.DataFrame([row]) if np.ndim(row) < 2 else row
-        matrix = self.encode(row)
-        return self.model_.explain(matrix[0])
+        check_is_fitted(self, "model_")
+        rows = self._validated(pd.DataFrame([row]) if np.ndim(row) < 2 else row)
+        cells = self.schema_.encode(rows, impute=False)[0]
+        filled = np.isnan(cells) & self.imputes
+        cells[filled] = [self.schema_.columns[i].fill for i in np.flatnonzero(filled)]
+        return self.model_.explain(cells).marking(self.schema_, filled)
 
     def encode(self, X: Any) -> np.ndarray:
         """Rows as `model_` takes them."""
@@ -114,6 +129,8 @@ class ReadableClassifier(ClassifierMixin, BaseEstimator):
         return self.schema_.encode(self._validated(X), self.imputes)
 
     def _validated(self, X: Any, y: Any = "no_validation", reset: bool = False) -> Any:
+        if hasattr(X, "to_pandas"):  # such as a polars frame, whose names must not be lost
+            X = X.to_pandas()
         if not isinstance(X, pd.DataFrame):
             # A list that mixes numbers and words would otherwise become all words.
             dtype = object if isinstance(X, list) else None
@@ -148,12 +165,14 @@ class ReadableClassifier(ClassifierMixin, BaseEstimator):
         found = pd.Index(self.classes_).get_indexer(declared)
         return self._order[found[found >= 0]], len(declared)
 
-    def _keep(self, learnt: Learnt) -> Self:
-        self.model_, self.history_, self.details_ = learnt.model, learnt.history, learnt.details
-        return self
-
     def _snapshot(self, learnt: Callable[[], Learnt]) -> Self:
-        return copy.copy(self)._keep(learnt())
+        fitted = copy.copy(self)
+        fitted._keep(learnt())
+        return fitted
+
+    def _keep(self, learnt: Learnt) -> None:
+        self.model_, self.history_, self.details_ = learnt.model, learnt.history, learnt.details
+        self.candidates_, self.edited_parts_ = learnt.candidates, learnt.edited_parts
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

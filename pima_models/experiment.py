@@ -1,7 +1,7 @@
 """An experiment as a frozen value: the cache key, the link, the saved file and the snippet."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -37,6 +37,7 @@ REPEATS = Integer(
 )
 SEED = Integer("seed", "Seed", "Decides the split and every random choice.", low=0, high=2**32 - 1)
 DESIGN = (PROTOCOL, MISSING, TEST_SHARE, FOLDS, REPEATS, SEED)
+_COMMON_LEVELS = 30  # no method tells more of a text column's levels apart
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,8 +76,11 @@ class Experiment:
     @property
     def title(self) -> str:
         """The method and its preset, and whether that was changed."""
-        notes = [self.preset] if self.entry.parameters else []
-        notes += ["changed"] * bool(self.parameters) + [self.entry.note] * bool(self.entry.note)
+        return self.titled(["changed"] if self.parameters else [])
+
+    def titled(self, changes: Sequence[str]) -> str:
+        preset = self.preset if self.entry.parameters else ""
+        notes = list(filter(None, [preset, *changes, self.entry.note]))
         return self.entry.title + (f" ({', '.join(notes)})" if notes else "")
 
     @property
@@ -102,20 +106,40 @@ class Experiment:
         return self.repeats * (self.folds if self.split == "folds" else 1)
 
     def changed(self, **parameters: Any) -> "Experiment":
-        return replace(self, parameters={**self.parameters, **parameters})
+        """With these parameters, and without the edits that were made for their old values."""
+        moved = {name for name, old in self.settings.items() if parameters.get(name, old) != old}
+        kept = {
+            name: value
+            for name, value in self.parameters.items()
+            if moved.isdisjoint(self.entry.parameter(name).basis)
+        }
+        return replace(self, parameters=kept | parameters)
 
     def make_model(self) -> "ReadableClassifier":
         return make_model(self.method, self.preset, self.seed, **self.parameters)
 
     def estimate_seconds(self) -> float:
-        return self.fold_count * self.make_model().estimate_seconds(*self.table.frame.shape)
+        (rows, columns), levels = self.table.frame.shape, self.table.levels
+        indicators = sum(min(count, _COMMON_LEVELS) for count in levels)
+        encoding = len(levels) * (1e-3 + 1e-7 * rows)
+        fitting = self.make_model().estimate_seconds(rows, columns, indicators)
+        return self.fold_count * (encoding + fitting)
 
     @cached_property
     def _identity(self) -> tuple[Any, ...]:
         return self.table, self.method, self.preset, json.dumps([self.parameters, self.design])
 
+    @property
+    def _reading(self) -> tuple[Any, ...]:
+        """It counts even where it gave the same rows, since a second file is read the same way."""
+        return self.table.choices, self.table.reading
+
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Experiment) and self._identity == other._identity
+        return (
+            isinstance(other, Experiment)
+            and self._identity == other._identity
+            and self._reading == other._reading
+        )
 
     def __hash__(self) -> int:
         return hash(self._identity)

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Mapping
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 from pkgutil import resolve_name
@@ -17,7 +18,7 @@ PRESET = Choice(
     "preset",
     "Preset",
     "Paper is the method as published, flaws included. Tuned is our best readable model of the "
-    "same idea.",
+    "same idea. Each keeps the changes that you make to it.",
     options={"tuned": "Tuned", "paper": "Paper"},
 )
 
@@ -68,4 +69,4 @@ class Method:
     def settings(self, preset: str, changes: Mapping[str, Any] | None = None) -> dict[str, Any]:
         """Every parameter's value: the preset's, unless `changes` gives another."""
         checked = {name: self.parameter(name).check(v) for name, v in (changes or {}).items()}
-        return self._presets[PRESET.check(preset)] | checked
+        return {name: copy(v) for name, v in self._presets[PRESET.check(preset)].items()} | checked

@@ -1,7 +1,8 @@
 """The readable model that a fitted classifier holds: what is shown is what predicts."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 import numpy as np
@@ -16,8 +17,23 @@ _MARGIN = 1e-4  # keeps a tie on its side of one half, even in a rounded export
 class Explanation:
     """Why one row got its verdict, in plain text."""
 
-    summary: str  # one sentence
+    summary: str  # it ends on the verdict
     steps: pd.DataFrame  # the gates, terms, rules or sums behind it
+    reads: Sequence[Iterable[int]] | None = None  # the columns behind each step, if not all
+    digits: int = 6  # significant ones, at which the steps check by hand
+
+    def marking(self, schema: Schema, filled: np.ndarray) -> "Explanation":
+        """The same, saying which of the values were `filled` in for missing ones."""
+        reads = [range(len(filled))] if self.reads is None else self.reads
+        gaps = [[schema.columns[i] for i in sorted(set(read)) if filled[i]] for read in reads]
+        values = dict.fromkeys(f"{gap.name} {gap.show(gap.fill)}" for own in gaps for gap in own)
+        if not values:
+            return self
+        steps = self.steps
+        if len(steps):
+            steps = steps.assign(**{"Filled in": [", ".join(g.name for g in own) for own in gaps]})
+        note = f"Missing here, and filled in from the training rows: {', '.join(values)}."
+        return replace(self, summary=f"{note} {self.summary}", steps=steps)
 
 
 class ReadableModel(ABC):

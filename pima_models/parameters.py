@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass, field
+from decimal import Decimal
 from functools import cached_property
 from typing import Annotated, Any, Literal
 
@@ -20,6 +21,8 @@ class Parameter:
     paper: Any = None
     main: bool = False  # in view on the page, not folded away
     when: dict[str, tuple[Any, ...]] = field(default_factory=dict)  # it acts only at these settings
+    basis: tuple[str, ...] = ()  # the parameters that decide which parts of a model its value names
+    idle: str = ""  # why a change of it may leave the model as it was
 
     def acts(self, settings: dict[str, Any]) -> bool:
         return all(settings[name] in values for name, values in self.when.items())
@@ -53,6 +56,14 @@ class Parameter:
 
     def format(self, value: Any) -> str:
         return value if isinstance(value, str) else json.dumps(value, separators=(",", ":"))
+
+    def show(self, value: Any) -> str:
+        """The value as its control shows it."""
+        return f"{Decimal(str(value)).normalize():,f}"
+
+    def phrase(self, value: Any) -> str:
+        """The label and the value, for the middle of a sentence."""
+        return f"{self.label[0].lower()}{self.label[1:]}: {self.show(value)}"
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -96,6 +107,9 @@ class Flag(Parameter):
     def allowed(self) -> str:
         return "true or false"
 
+    def show(self, value: Any) -> str:
+        return "on" if value else "off"
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Choice(Parameter):
@@ -108,6 +122,9 @@ class Choice(Parameter):
     @property
     def allowed(self) -> str:
         return f"one of {', '.join(self.options)}"
+
+    def show(self, value: Any) -> str:
+        return self.options[value]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -133,6 +150,9 @@ class Choices(_Several):
     def allowed(self) -> str:
         return f"one or more of {', '.join(self.options)}"
 
+    def show(self, value: Any) -> str:
+        return ", ".join(self.options[option] for option in value)
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Inputs(_Several):
@@ -145,6 +165,9 @@ class Inputs(_Several):
     @property
     def allowed(self) -> str:
         return "a list of column names"
+
+    def show(self, value: Any) -> str:
+        return ", ".join(value or ["any"])
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -164,6 +187,12 @@ class Structured(Parameter):
     @property
     def allowed(self) -> str:
         return f"JSON such as {self.example}"
+
+    def show(self, value: Any) -> str:
+        return "unedited" if value is None else "edited"
+
+    def phrase(self, value: Any) -> str:
+        return self.label.lower()
 
     def _complaint(self, value: Any, error: ValidationError) -> str:
         first = error.errors()[0]

@@ -1,6 +1,8 @@
 """Experiments as a versioned JSON file. It holds settings, never rows."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -12,6 +14,7 @@ from pima_models.tables.table import Table
 
 VERSION = 1
 MOST_RUNS = 20
+Choices = dict[str, str | list[str] | bool]  # as in `Table.choices`
 
 
 class SavedRun(BaseModel):
@@ -21,7 +24,7 @@ class SavedRun(BaseModel):
 
     table: Annotated[str, Field(max_length=60)]  # `Table.key`
     table_title: str
-    read: dict[str, Any]  # `Table.choices`
+    read: Choices
     method: str
     preset: str
     parameters: dict[str, Any]
@@ -41,11 +44,7 @@ class SavedRun(BaseModel):
 
     def check(self) -> None:
         get_method(self.method).settings(self.preset, self.parameters)
-        known = {setting.name: setting for setting in DESIGN}
-        for name, value in self.design.items():
-            if name not in known:
-                raise InputError(f"There is no setting {name[:60]!r}.")
-            known[name].check(value)
+        _check_design(self.design)
 
     def experiment(self, table: Table) -> Experiment:
         if table.key != self.table:
@@ -53,32 +52,65 @@ class SavedRun(BaseModel):
         return Experiment(table, self.method, self.preset, self.parameters, **self.design)
 
 
+def on_one_design(
+    runs: Sequence[SavedRun], table: Table, design: Mapping[str, Any]
+) -> list[Experiment]:
+    """The runs under `design`. Those that differ only in their missing values keep their own."""
+    pinned = [run.experiment(table) for run in runs]
+    alike = [Experiment(table, e.method, e.preset, e.parameters, **design) for e in pinned]
+    policies = defaultdict[Experiment, set[str]](set)
+    for experiment, pin in zip(alike, pinned, strict=True):
+        policies[experiment].add(pin.missing)
+    return [
+        replace(experiment, missing=pin.missing) if len(policies[experiment]) > 1 else experiment
+        for experiment, pin in zip(alike, pinned, strict=True)
+    ]
+
+
 class _Heading(BaseModel):
     format: Literal["pima-lab runs"]
     version: Annotated[int, Field(ge=1)]
 
 
-class _File(_Heading):
+class SavedRuns(_Heading):
     runs: Annotated[list[SavedRun], Field(max_length=MOST_RUNS)]
+    comparison: dict[str, Any] = {}  # the design on which they were compared, if they were
 
 
-def dump_runs(runs: Sequence[SavedRun], indent: int | None = 2) -> str:
-    saved = _File(format="pima-lab runs", version=VERSION, runs=list(runs))
-    return saved.model_dump_json(indent=indent)
+def dump_runs(
+    runs: Sequence[SavedRun], indent: int | None = 2, comparison: Mapping[str, Any] | None = None
+) -> str:
+    saved = SavedRuns(
+        format="pima-lab runs", version=VERSION, runs=list(runs), comparison=dict(comparison or {})
+    )
+    return saved.model_dump_json(indent=indent, exclude_defaults=True)
 
 
 def load_runs(content: str | bytes) -> list[SavedRun]:
+    return load_saved(content).runs
+
+
+def load_saved(content: str | bytes) -> SavedRuns:
     try:
         if (version := _Heading.model_validate_json(content).version) > VERSION:
             raise InputError(f"These runs were saved in format {version}, by a newer Pima Lab.")
-        runs = _File.model_validate_json(content).runs
+        saved = SavedRuns.model_validate_json(content)
     except ValidationError as error:
         first = error.errors()[0]
         place = ".".join(map(str, first["loc"])) or "the file"
         raise InputError(f"These are not saved runs. In {place[:80]}: {first['msg']}.") from None
-    for number, run in enumerate(runs, 1):
+    for number, run in enumerate(saved.runs, 1):
         try:
             run.check()
         except InputError as error:
             raise InputError(f"Saved run {number}: {error}") from None
-    return runs
+    _check_design(saved.comparison)
+    return saved
+
+
+def _check_design(design: Mapping[str, Any]) -> None:
+    known = {setting.name: setting for setting in DESIGN}
+    for name, value in design.items():
+        if name not in known:
+            raise InputError(f"There is no setting {name[:60]!r}.")
+        known[name].check(value)

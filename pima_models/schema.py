@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pima_models.errors import InputError
-from pima_models.tables.pima import UNITS, pima_name, pima_names, plain_name
+from pima_models.tables.pima import UNITS, pima_columns, pima_name, plain_name
 
 LARGEST_VALUE = 1e30  # beyond this, squares and single precision overflow
 
@@ -18,7 +18,7 @@ class Column:
     name: str
     fill: float  # stands in for a missing cell: the training median, or the commonest level
     levels: tuple[str, ...] | None = None  # a text column's values; the matrix holds positions
-    pima: str | None = None  # its name in Pima, when the table has Pima's columns
+    pima: str | None = None  # its name in Pima, when the table has Pima's columns and units
 
     @property
     def unit(self) -> str:
@@ -46,8 +46,9 @@ class Schema:
             names = [str(name) for name in rows.columns]
         else:
             names = [f"x{position}" for position in range(rows.shape[1])]
-        columns = map(_learn_column, names, _cells(rows), pima_names(names))
-        return cls(tuple(columns), tuple(classes))
+        cells = _cells(rows)
+        pima = pima_columns(names, cells)
+        return cls(tuple(map(_learn_column, names, cells, pima)), tuple(classes))
 
     def encode(self, rows: pd.DataFrame | np.ndarray, impute: bool = True) -> np.ndarray:
         """A C-ordered float64 matrix in the data's own units. Unseen levels count as missing."""
@@ -95,7 +96,7 @@ def _level_counts(cells: pd.Series) -> pd.Series:
     """A categorical column keeps its declared levels and their order; other text is sorted."""
     if isinstance(cells.dtype, pd.CategoricalDtype):
         return cells.value_counts(sort=False).rename(index=str)
-    return cells.dropna().astype(str).value_counts().sort_index()
+    return cells.astype("str").value_counts().sort_index()
 
 
 def _holds_numbers(cells: pd.Series) -> bool:
@@ -114,15 +115,22 @@ def _median(values: np.ndarray) -> float:
 def _encode_column(column: Column, cells: Any) -> np.ndarray:
     if column.levels is not None:
         codes, found = pd.factorize(cells)
-        positions = pd.Index(column.levels).get_indexer([str(value) for value in found])
-        positions = np.append(positions, -1)[codes]
-        return np.where(positions < 0, np.nan, positions)
+        return np.array([*_level_positions(column.levels, found.tolist()), np.nan])[codes]
     values = _numbers(column.name, cells) if isinstance(cells, pd.Series) else cells
     if (np.abs(values) > LARGEST_VALUE).any():
         raise InputError(
             f"Column {column.name!r} holds an infinite value, or one beyond ±{LARGEST_VALUE:g}."
         )
     return values
+
+
+def _level_positions(levels: Sequence[str], values: Sequence[object]) -> list[float]:
+    """NaN for an unseen value. A category that is a number is the same as 1, 1.0 or True."""
+    named: dict[object, int] = {level: position for position, level in enumerate(levels)}
+    if any(str(value) not in named and not isinstance(value, str) for value in values):
+        spelt = pd.Series(levels).replace({"False": "0", "True": "1"})
+        named |= {number: i for i, number in pd.to_numeric(spelt, errors="coerce").items()}
+    return [named.get(str(value), named.get(value, np.nan)) for value in values]
 
 
 def _numbers(name: str, cells: pd.Series) -> np.ndarray:

@@ -10,7 +10,12 @@ def python_snippet(experiments: Sequence[Experiment]) -> str:
     table = experiments[0].table
     reading = "".join(f", {name}={value!r}" for name, value in table.choices.items())
     lines = [
+        "import sys",
+        "",
         "from pima_models import Experiment, load_table, run",
+        "",
+        'if hasattr(sys.stdout, "reconfigure"):  # a file on Windows would refuse some signs',
+        '    sys.stdout.reconfigure(encoding="utf-8")',
         "",
         f"table = load_table({table.name!r}{reading})",
         "experiments = [",

@@ -29,6 +29,32 @@ def settle(app):
     raise TimeoutError("a job is still running")
 
 
+def go(app, page, **entries):
+    """Switch pages within one visit, with some more of the link's entries."""
+    app.switch_page(str(ROOT / "pages" / f"{page}.py"))
+    app.session_state["link"] = app.session_state["link"] | entries
+    app.query_params.clear()
+    return settle(app)
+
+
+def labelled(widgets, label):
+    return next(widget for widget in widgets if widget.label == label)
+
+
+def click(app, label):
+    return labelled(app.button, label).click().run()
+
+
+def shown(app, slot):
+    return app.session_state[f"followed {slot}"].value
+
+
+def texts(app):
+    """The page's sentences, without Markdown's escapes."""
+    elements = [*app.markdown, *app.caption, *app.info, *app.warning]
+    return " ".join(element.value for element in elements).replace("\\", "").replace("\u2060", "")
+
+
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as probe:
         return probe.getsockname()[1]

@@ -1,6 +1,7 @@
 """What every method in the registry promises, in both presets."""
 
 import pickle
+import re
 
 import numpy as np
 import pandas as pd
@@ -59,7 +60,8 @@ def test_awkward_tables_give_scores_that_agree_with_the_verdicts(name, preset, r
     assert fitted.model_.schema.classes == ("no diabetes", "diabetes")
     assert fitted.model_.describe()
     assert isinstance(fitted.model_.table(), pd.DataFrame)
-    assert fitted.predict(unseen)[3] in fitted.explain(unseen.iloc[3]).summary
+    summary = fitted.explain(unseen.iloc[3]).summary
+    assert re.search(r"(no )?diabetes(?=\.$)", summary)[0] == fitted.predict(unseen)[3]
 
 
 @each_preset
@@ -103,3 +105,42 @@ def test_infinite_values_are_refused_by_column(name):
     frame = pd.DataFrame({"dose": [1.0, np.inf, 2.0, 3.0]})
     with pytest.raises(InputError, match=r"'dose'.*infinite"):
         make_model(name).fit(frame, [0, 1, 0, 1])
+
+
+@each_preset
+def test_an_explanation_ends_on_the_verdict_and_names_what_was_filled_in(name, preset, stand_in):
+    frame = stand_in.frame
+    fitted = quick_model(name, preset).fit(frame, np.where(stand_in.labels, "ill", "well"))
+    for position, verdict in enumerate(fitted.predict(frame.head(40))):
+        assert fitted.explain(frame.iloc[position]).summary.endswith(f" {verdict}.")
+    complete, blank = frame.dropna().head(1), frame.head(1) * np.nan
+    assert "filled in" not in fitted.explain(complete).summary
+    reads = fitted.imputes and fitted.model_.size
+    assert ("filled in" in fitted.explain(blank).summary) == bool(reads)
+
+
+@each_preset
+def test_a_failed_fit_leaves_the_last_one_whole(name, preset):
+    frame, labels = awkward_table(60)
+    fitted = quick_model(name, preset).fit(frame, labels)
+    before = fitted.predict(frame)
+    with pytest.raises(InputError):
+        fitted.fit(pd.DataFrame({"dose": [1.0, np.inf, 2.0, 3.0]}), ["a", "b", "a", "b"])
+    np.testing.assert_array_equal(fitted.predict(frame), before)
+
+
+def accuracy(name, preset, frame, labels):
+    fitted = quick_model(name, preset).fit(frame.iloc[:-2000], labels[:-2000])
+    return fitted.score(frame.iloc[-2000:], labels[-2000:])
+
+
+@pytest.mark.parametrize(("name", "preset"), [each for each in EVERY if METHODS[each[0]].page])
+def test_the_order_of_rows_and_columns_hardly_matters(name, preset):
+    rng = np.random.default_rng(0)
+    labels = np.arange(32_000) % 2  # cases and controls in turn
+    shifts = np.array([1.6, 0.8, 0.8, 0.8, *[0] * 20])
+    frame = pd.DataFrame(rng.uniform(-2, 2, (len(labels), 24)) + labels[:, None] * shifts)
+    frame = frame.add_prefix("x").round(2)
+    shuffled = np.append(rng.permutation(30_000), np.arange(30_000, 32_000))
+    usual = accuracy(name, preset, frame.iloc[shuffled], labels[shuffled])
+    assert accuracy(name, preset, frame.iloc[:, ::-1], labels) == pytest.approx(usual, abs=0.03)

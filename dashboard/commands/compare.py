@@ -1,19 +1,18 @@
 """`pima-lab compare`."""
 
 import re
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from dashboard.batch import progress_bar, worker_options
+from dashboard.batch import perform, worker_options
 from dashboard.commands import options
 from pima_models.errors import InputError
 
 if TYPE_CHECKING:
     from pima_models.evaluation.comparison import Comparison
-    from pima_models.experiment import Experiment
-    from pima_models.tables.table import Table
 
 
 @click.command()
@@ -24,7 +23,7 @@ if TYPE_CHECKING:
     "--pins",
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
     help="Add the runs in this JSON file, saved from the Compare page. They keep their "
-    "parameters, and take this command's folds and seed.",
+    "parameters. The folds, the seed and the reading of the table are the file's, unless given.",
 )
 @options.design_options
 @worker_options
@@ -54,16 +53,24 @@ def command(
     from pima_models import METHODS, Experiment
     from pima_models.evaluation.comparison import compare
     from pima_models.evaluation.parallel import Workers
+    from pima_models.saving import load_saved, on_one_design
 
-    loaded, design = table(), {"protocol": "cv"} | design
+    saved = pins and load_saved(pins.read_bytes())
+    loaded = table(saved.runs[0].read if saved and saved.runs else None)
+    design = {"protocol": "cv"} | (saved.comparison if saved else {}) | design
     runs = [_parse(text, preset) for text in methods or (() if pins else METHODS)]
-    if pins:
-        runs += [(e.method, e.preset, dict(e.parameters)) for e in _saved(pins, loaded)]
-    experiments = [Experiment(loaded, *run, **design) for run in runs]
-    with progress_bar() as progress:
-        comparison = compare(experiments, progress, workers=Workers(jobs, scheduler))
+    work = partial(
+        compare,
+        [Experiment(loaded, *run, **design) for run in runs],
+        pinned=on_one_design(saved.runs, loaded, design) if saved else (),
+        workers=Workers(jobs, scheduler),
+    )
+    perform(work, partial(_show, as_json=as_json))
+
+
+def _show(comparison: "Comparison", as_json: bool) -> None:
     if not comparison.results:
-        raise InputError(next(iter(comparison.failures.values())))
+        raise InputError(next(iter(comparison.failures.values()), "Nothing has finished."))
     if as_json:
         options.echo_json(comparison.summary())
     else:
@@ -77,12 +84,6 @@ def _parse(text: str, preset: str) -> tuple[str, str, dict[str, Any]]:
     head, *changes = re.split(r":(?=\w+=)", text)
     name, _, own_preset = head.partition(":")
     return name, own_preset or preset, options.parse_changes(get_method(name), changes)
-
-
-def _saved(path: Path, table: "Table") -> list["Experiment"]:
-    from pima_models.saving import load_runs
-
-    return [run.experiment(table) for run in load_runs(path.read_bytes())]
 
 
 def _text(comparison: "Comparison") -> str:
@@ -109,7 +110,7 @@ def _text(comparison: "Comparison") -> str:
     parts = [
         comparison.leader.table.title,
         pd.DataFrame.from_dict(lines, orient="index").to_string(),
-        *(f"No result for {name}. {reason}" for name, reason in comparison.failures.items()),
+        *comparison.left_out,
         comparison.finding,
         comparison.provenance,
     ]

@@ -85,10 +85,10 @@ def table_options(command: Command) -> Command:
     return with_table
 
 
-def _load(source: str, choices: dict[str, Any]) -> "Table":
+def _load(source: str, choices: dict[str, Any], saved: dict[str, Any] | None = None) -> "Table":
     from pima_models import load_table
 
-    table = load_table(source, **choices)
+    table = load_table(source, **choices or saved or {})
     for warning in table.reading.warnings:
         click.echo(f"pima-lab: warning: {warning}", err=True)
     return table

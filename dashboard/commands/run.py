@@ -1,10 +1,15 @@
 """`pima-lab run`."""
 
-from typing import Any
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 import click
 
+from dashboard.batch import perform
 from dashboard.commands import options
+
+if TYPE_CHECKING:
+    from pima_models.evaluation.result import Result
 
 
 @click.command()
@@ -27,7 +32,11 @@ def command(
     from pima_models.methods import get_method
 
     parameters = options.parse_changes(get_method(method), changes)
-    result = run(Experiment(table(), method, preset, parameters, **design))
+    experiment = Experiment(table(), method, preset, parameters, **design)
+    perform(partial(run, experiment), partial(_show, as_json=as_json), pause=0.5)
+
+
+def _show(result: "Result", as_json: bool) -> None:
     if as_json:
         options.echo_json(result.summary() | {"model": result.model.describe()})
         return

@@ -1,10 +1,11 @@
 """`pima-lab sweep`."""
 
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from dashboard.batch import progress_bar, worker_options
+from dashboard.batch import perform, worker_options
 from dashboard.commands import options
 from pima_models.errors import InputError
 
@@ -72,8 +73,11 @@ def command(
     plan = Plan(experiment, axes, seeds)
     for sentence in plan.warnings:
         click.echo(f"pima-lab: {sentence}", err=True)
-    with progress_bar() as progress:
-        found = sweep(plan, progress, workers=Workers(jobs, scheduler))
+    work = partial(sweep, plan, workers=Workers(jobs, scheduler))
+    perform(work, partial(_show, as_json=as_json))
+
+
+def _show(found: "Sweep", as_json: bool) -> None:
     if not found.best():
         raise InputError(f"No setting can run. {found.cells[0].reason}")
     if as_json:

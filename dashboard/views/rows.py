@@ -6,44 +6,75 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from dashboard.controls import tied
 from dashboard.text import md
 from pima_models.escaping import csv_bytes
 from pima_models.evaluation.display import rows_table
 from pima_models.evaluation.result import Result
+from pima_models.learning.sampling import sample_rows
 from pima_models.model import Explanation
 from pima_models.tables.table import Table
 
+FILLED_IN = "(filled in)"
 _MOST_LISTED, _MOST_OFFERED = 1000, 300
 
 
 def row_names(result: Result) -> dict[int, str]:
-    """The first held-out rows' names, by their positions in `result.table` and `result.matrix`."""
-    table, offered = result.table, result.folds[0].test[:_MOST_OFFERED]
+    """Some held-out rows' names, by their positions in `result.table` and `result.matrix`."""
+    table, offered = result.table, some_rows(result, result.folds[0].test, _MOST_OFFERED)
     return {
         int(position): f"Row {number + 1}: {table.classes[table.labels[position]]}"
         for position, number in zip(offered, table.frame.index[offered], strict=True)
     }
 
 
-def pick_row(result: Result, key: str = "row", optional: bool = False, **options: Any) -> Any:
-    """A held-out row's position; `None` if it is optional and none is chosen."""
-    names = row_names(result)
-    return st.selectbox(
+def some_rows(result: Result, positions: np.ndarray, most: int) -> np.ndarray:
+    return positions[sample_rows(result.table.labels[positions], most)]
+
+
+def pick_row(result: Result, optional: bool = False, **options: Any) -> Any:
+    """A held-out row's position; `None` if it is optional and none is chosen.
+
+    The choice follows the visitor from page to page, wherever that row is held out.
+    """
+    names = {name: position for position, name in row_names(result).items()}
+    chosen = st.session_state.get("row")
+    if chosen not in names:
+        chosen = None if optional else next(iter(names))
+    st.selectbox(
         "Held-out row",
         names,
         index=None if optional else 0,
-        format_func=names.__getitem__,
         placeholder="Choose a row to trace",
-        key=key,
-        persist_state="session",
+        **tied(f"row {optional}", chosen, lambda name: st.session_state.update(row=name)),
         **options,
     )
+    return chosen and names[chosen]
+
+
+def row_values(result: Result, position: int) -> list[str]:
+    """Each input's name and value, as the model sees the row."""
+    cells = result.model.schema.columns, result.matrix[position], result.filled(position)
+    return [
+        " ".join(filter(None, [column.name, column.show(value), column.unit, gap and FILLED_IN]))
+        for column, value, gap in zip(*cells, strict=True)
+    ]
 
 
 def show_explanation(explanation: Explanation) -> None:
     st.markdown(md(explanation.summary))
     if len(explanation.steps):
-        st.dataframe(explanation.steps, hide_index=True, alt="The steps behind the verdict")
+        show_steps(explanation.steps, explanation.digits, alt="The steps behind the verdict")
+
+
+def show_steps(steps: pd.DataFrame, digits: int, **options: Any) -> None:
+    """Numbers keep `digits` significant digits, however small, so that they check by hand."""
+    numbers = list(steps.select_dtypes("float"))
+    written = {name: steps[name].map(f"{{:.{digits}g}}".format, "ignore") for name in numbers}
+    right = dict.fromkeys(numbers, st.column_config.TextColumn(alignment="right"))
+    st.dataframe(
+        steps.assign(**written), hide_index=True, column_config=right, placeholder="", **options
+    )
 
 
 def show_rows(table: Table, positions: np.ndarray, key: str, **more: Any) -> None:

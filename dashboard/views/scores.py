@@ -1,6 +1,7 @@
 """The metrics block that every method has."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import plotly.graph_objects as go
@@ -19,7 +20,10 @@ from pima_models.evaluation.display import (
 )
 from pima_models.evaluation.metrics import METRICS, Confusion, show_metric
 from pima_models.evaluation.result import Result
+from pima_models.experiment import Experiment
+from pima_models.fuzzy.model import FuzzyModel
 from pima_models.palette import NEUTRAL
+from pima_models.parameters import Structured
 
 
 def score_card(result: Result, previous: Result | None = None) -> None:
@@ -43,13 +47,41 @@ def score_card(result: Result, previous: Result | None = None) -> None:
         st.caption(f"The model shown is the first of {len(result.folds)}; the counts sum them all.")
     confusion_matrix(result, "confusion")
     pins.pin_button(result)
+    opened, why = st.session_state.get("opened", (None, ""))
+    notes = [why if opened == result.experiment else "", _idle_note(result, previous)]
+    if isinstance(result.model, FuzzyModel):
+        notes += result.model.notices
+    for note in filter(None, [*notes, *result.caveats]):
+        st.caption(md(note))
+
+
+def _idle_note(result: Result, previous: Result | None) -> str:
+    """Why the control that has just moved changed nothing, if it did not."""
+    now = result.experiment
+    if previous is None or _unchanged(previous.experiment) != _unchanged(now):
+        return ""
+    before = previous.experiment.settings
+    moved = [p for p in now.entry.parameters if now.settings[p.name] != before[p.name]]
+    same = result.size == previous.size and np.allclose(
+        result.folds[0].scores, previous.folds[0].scores, rtol=0, atol=1e-9
+    )
+    if not same or len(moved) != 1 or isinstance(moved[0], Structured):
+        return ""
+    return f"“{moved[0].label}” left this model's scores as they were. {moved[0].idle}"
+
+
+def _unchanged(experiment: Experiment) -> Experiment:
+    return replace(experiment, parameters={})
 
 
 def _change(result: Result, previous: Result | None) -> str | None:
     """The change in accuracy, where both runs were scored on the same rows."""
     if previous is None or previous.experiment.table != result.experiment.table:
         return None
-    if previous.experiment.design != result.experiment.design:
+    if (previous.experiment.design, len(previous.folds)) != (
+        result.experiment.design,
+        len(result.folds),
+    ):
         return None
     points = round(100 * (result.test.accuracy.value - previous.test.accuracy.value), 1)
     return f"{points:+.1f} points" if points else None

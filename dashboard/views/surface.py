@@ -9,11 +9,12 @@ import streamlit as st
 
 from dashboard import charts
 from dashboard.text import plot_text, shorten
+from dashboard.views.rows import some_rows
 from pima_models.evaluation.result import Result
 from pima_models.palette import CLASS_COLOURS, INK
 from pima_models.schema import Column, Schema
 
-_GRID, _MOST_POINTS, _MOST_LEVELS = 60, 500, 20
+_GRID, _MOST_POINTS, _MOST_LEVELS, _MOST_RANKING_ROWS = 60, 500, 20, 5000
 
 
 def decision_surface(result: Result, favourites: Sequence[int] = ()) -> None:
@@ -22,7 +23,8 @@ def decision_surface(result: Result, favourites: Sequence[int] = ()) -> None:
     if len(schema.columns) < 2:
         st.info("A surface needs two inputs, and this table has one.")
         return
-    training = result.matrix[fold.train], result.table.labels[fold.train]
+    sample = some_rows(result, fold.train, _MOST_RANKING_ROWS)
+    training = result.matrix[sample], result.table.labels[sample]
     opening = list(dict.fromkeys([*favourites, *_most_telling(*training)]))
     names = [column.name for column in schema.columns]
     with st.container(horizontal=True):
@@ -30,19 +32,20 @@ def decision_surface(result: Result, favourites: Sequence[int] = ()) -> None:
         others = [name for name in names if name != names[across]]
         second = next(names[i] for i in opening if i != across)
         up = names.index(st.selectbox("Up", others, others.index(second)))
-    tested = fold.test[:: 1 + len(fold.test) // _MOST_POINTS]
+    known = result.table.frame.iloc[:, [across, up]].notna().all(axis=1).to_numpy()
+    tested = some_rows(result, fold.test[known[fold.test]], _MOST_POINTS)
     rows = result.matrix[tested], result.table.labels[tested]
     chart = _surface_figure(schema, result.model.scores, (across, up), result.matrix, *rows)
     charts.show(chart, "surface", "The model's score over two inputs, with held-out rows")
     st.caption(
         "Colour is the score with every other input at its training median, and the line is where "
-        "the verdict changes. Marks are held-out rows, whose other inputs differ."
+        "the verdict changes. Marks are held-out rows that have both values; their other inputs "
+        "differ."
     )
 
 
 def _most_telling(matrix: np.ndarray, labels: np.ndarray) -> list[int]:
-    values = np.nan_to_num(matrix[:5000])
-    centred = labels[:5000] - labels[:5000].mean()
+    values, centred = np.nan_to_num(matrix), labels - labels.mean()
     return np.argsort(-np.abs(centred @ values) / (values.std(axis=0) + 1e-12)).tolist()
 
 

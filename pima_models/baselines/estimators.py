@@ -12,13 +12,17 @@ import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import Tags
 
-from pima_models.baselines.model import BlackBox, Features, Linear, Stump
+from pima_models.baselines.model import BlackBox, Linear, Stump
+from pima_models.clock import CLOCK
 from pima_models.errors import InputError
 from pima_models.estimator import Checkpoint, Learnt, ReadableClassifier
+from pima_models.learning.features import Features
 from pima_models.methods import get_method
 
 # These baselines have a fixed budget of iterations, which users cannot raise.
 warnings.filterwarnings("ignore", category=ConvergenceWarning, module="sklearn.neural_network")
+
+_MOST_DENSE_CELLS = 10_000_000  # beyond this, indicators of text are stored sparsely
 
 
 class Baseline(ReadableClassifier):
@@ -33,11 +37,20 @@ class Baseline(ReadableClassifier):
     def _size(self, fitted: Any) -> int:
         return 1
 
-    def _fit_in_steps(self, built: Any, values: np.ndarray, labels: np.ndarray) -> Iterator[float]:
-        built.fit(values, labels)
+    def _features(self, matrix: np.ndarray) -> Features:
+        features = Features.learn(self.schema_, matrix, self.scaled)
+        large = len(matrix) * len(features.names) > max(_MOST_DENSE_CELLS, 1.5 * matrix.size)
+        return features.sparse() if large else features
+
+    def _fit_in_steps(
+        self, built: Any, features: Features, matrix: np.ndarray, labels: np.ndarray
+    ) -> Iterator[float]:
+        built.fit(features.of(matrix), labels)
         yield 1.0
 
-    def estimate_seconds(self, rows: int, columns: int) -> float:
+    def estimate_seconds(self, rows: int, columns: int, indicators: int = 0) -> float:
+        # Of a text column's indicators, a sparse row stores one.
+        columns += min(indicators, _MOST_DENSE_CELLS // rows)
         refused = self.most_rows and rows > 2 * self.most_rows  # even with half of them held out
         return 0.005 if refused else 0.005 + self.seconds_a_cell * rows * columns
 
@@ -48,14 +61,15 @@ class Baseline(ReadableClassifier):
                 f"{entry.title} cannot cope with {len(matrix):,} training rows: its time grows "
                 f"with their square, so its limit is {self.most_rows:,}."
             )
-        features = Features.learn(self.schema_, matrix, self.scaled)
-        built = self._build(len(matrix), seed)
+        features = self._features(matrix)
+        with CLOCK.paused():  # for its imports
+            built = self._build(len(matrix), seed)
 
         def learnt(fitted: Any) -> Learnt:
             size = self._size(fitted)
             return Learnt(self.shown_as(self.schema_, features, fitted, size, entry.summary))
 
-        for done in self._fit_in_steps(built, features.of(matrix), labels):
+        for done in self._fit_in_steps(built, features, matrix, labels):
             yield done, lambda: learnt(self._frozen(built))
 
     def _frozen(self, built: Any) -> Any:
@@ -143,7 +157,10 @@ class Forest(Baseline):
 
         return RandomForestClassifier(random_state=seed, warm_start=True)
 
-    def _fit_in_steps(self, built: Any, values: np.ndarray, labels: np.ndarray) -> Iterator[float]:
+    def _fit_in_steps(
+        self, built: Any, features: Features, matrix: np.ndarray, labels: np.ndarray
+    ) -> Iterator[float]:
+        values = features.of(matrix)
         # The same forest as one call gives, but a large one can be stopped on the way.
         step = 100 if values.size < 50_000 else 5
         for trees in range(step, 101, step):
@@ -162,13 +179,22 @@ class Forest(Baseline):
 class NaiveBayes(Baseline):
     method = "naive-bayes"
 
+    def estimate_seconds(self, rows: int, columns: int, indicators: int = 0) -> float:
+        return super().estimate_seconds(rows, columns) + 3e-8 * rows * indicators
+
     def _build(self, rows: int, seed: int) -> Any:
         from sklearn.naive_bayes import GaussianNB
 
         return GaussianNB()
 
-    def _fit_in_steps(self, built: Any, values: np.ndarray, labels: np.ndarray) -> Iterator[float]:
-        built.fit(values, labels)
+    def _features(self, matrix: np.ndarray) -> Features:
+        return Features.learn(self.schema_, matrix, self.scaled)  # it takes no sparse rows
+
+    def _fit_in_steps(
+        self, built: Any, features: Features, matrix: np.ndarray, labels: np.ndarray
+    ) -> Iterator[float]:
+        for rows in features.blocks(matrix):
+            built.partial_fit(features.of(matrix[rows]), labels[rows], classes=[0, 1])
         built.var_ = np.maximum(built.var_, 1e-9)  # zero when every input is constant
         yield 1.0
 

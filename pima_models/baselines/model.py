@@ -7,45 +7,10 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
+from pima_models.learning.features import Features
 from pima_models.model import Explanation, ReadableModel, agreeing
+from pima_models.rendering.wording import beside
 from pima_models.schema import Schema
-
-_MOST_LEVELS = 30
-
-
-@dataclass(frozen=True, eq=False)
-class Features:
-    """Numbers as they are or standardised, and an indicator for each common level of a text."""
-
-    names: list[str]
-    sources: np.ndarray  # each feature's column
-    levels: np.ndarray  # the level that it marks, or NaN for a number
-    centre: Any = 0.0
-    spread: Any = 1.0
-
-    @classmethod
-    def learn(cls, schema: Schema, matrix: np.ndarray, scaled: bool) -> "Features":
-        found: list[tuple[str, int, float]] = []
-        for position, column in enumerate(schema.columns):
-            if column.levels is None:
-                found.append((column.name, position, np.nan))
-            else:
-                counts = np.bincount(matrix[:, position].astype(int))
-                common = np.sort(np.argsort(-counts, kind="stable")[:_MOST_LEVELS])
-                found += [(f"{column.name} is {column.show(i)}", position, i) for i in common]
-        names, sources, levels = zip(*found, strict=True)
-        plain = cls(list(names), np.array(sources), np.array(levels, float))
-        if not scaled:
-            return plain
-        values = plain.of(matrix)
-        spread = np.where(np.ptp(values, axis=0) > 0, values.std(axis=0), 1.0)
-        return cls(plain.names, plain.sources, plain.levels, values.mean(axis=0), spread)
-
-    def of(self, matrix: np.ndarray) -> np.ndarray:
-        values = matrix.take(self.sources, axis=1)
-        text = ~np.isnan(self.levels)
-        values[:, text] = values[:, text] == self.levels[text]
-        return (values - self.centre) / self.spread
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +26,10 @@ class BlackBox(ReadableModel):
         return self.parts
 
     def scores(self, matrix: np.ndarray) -> np.ndarray:
-        values = self.features.of(matrix)
+        blocks = (self.features.of(matrix[rows]) for rows in self.features.blocks(matrix))
+        return np.concatenate([self._scores(values) for values in blocks])
+
+    def _scores(self, values: Any) -> np.ndarray:
         if hasattr(self.fitted, "predict_proba"):
             return self.fitted.predict_proba(values)[:, 1].astype(float)
         margins = self.fitted.decision_function(values)
@@ -76,7 +44,8 @@ class BlackBox(ReadableModel):
     def explain(self, row: np.ndarray) -> Explanation:
         score = self.scores(row[None])[0]
         verdict = self.schema.classes[int(score > 0.5)]
-        return Explanation(f"{self.describe()} It scores {score:.2f}: {verdict}.", pd.DataFrame())
+        summary = f"{self.describe()} It scores {beside(score, 0.5)}: {verdict}."
+        return Explanation(summary, pd.DataFrame())
 
 
 class Linear(BlackBox):
@@ -95,12 +64,12 @@ class Linear(BlackBox):
         return f"{self.schema.classes[1]} if {constant:.4g} {total} > 0"
 
     def explain(self, row: np.ndarray) -> Explanation:
-        values = self.features.of(row[None])[0] * self.features.spread + self.features.centre
-        steps = self.table().assign(Value=[1.0, *values.round(10)])
+        steps = self.table().assign(Value=[1.0, *self.features.raw(row[None])[0]])
         steps["Adds"] = steps["Weight"] * steps["Value"]
         total = steps["Adds"].sum()
         verdict = self.schema.classes[int(total > 0)]
-        return Explanation(f"The terms add up to {total:.2f}, against 0: {verdict}.", steps)
+        summary = f"The terms add up to {beside(total, 0)}, against 0: {verdict}."
+        return Explanation(summary, steps, [(), *zip(self.features.sources)])
 
 
 class Stump(BlackBox):

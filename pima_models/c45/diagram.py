@@ -1,6 +1,7 @@
 """A tree in Graphviz, with its lighter subtrees folded away so that the rest can be read."""
 
 import re
+from collections.abc import Callable
 from heapq import heappop, heappush
 from itertools import chain
 from textwrap import wrap
@@ -17,7 +18,9 @@ _SIGNS = {"<=": "≤ ", "=": "", "!=": "not ", "in": ""}
 _MOST_BRANCHES = 8  # drawn for one text column; the rest share a box
 
 
-def draw(tree: "Tree", lit: dict[int, float], boxes: int, top: int) -> str:
+def draw(
+    tree: "Tree", lit: dict[int, float], boxes: int, top: int, branch: Callable[[int], str] | None
+) -> str:
     """`lit` gives the share of a chosen row at each node that it reaches."""
     opened = _unfold(tree, lit, boxes, top)
     lines = [
@@ -31,7 +34,9 @@ def draw(tree: "Tree", lit: dict[int, float], boxes: int, top: int) -> str:
     ]
     for node, children in opened.items():
         for child in children:
-            lines += [_box(tree, child, child in opened, child in lit), _edge(tree, child, lit)]
+            words = branch(child) if branch else _branch(tree, child)
+            lines.append(_box(tree, child, child in opened, child in lit))
+            lines.append(_edge(tree, child, words, lit))
         if hidden := tree.width[node] - len(children):
             lines.append(f'more{node} [label="{hidden:,} more\\nvalues" style="dashed,filled"]')
             lines.append(f"{node} -> more{node} [style=dashed]")
@@ -91,10 +96,13 @@ def _box(tree: "Tree", node: int, opened: bool, lit: bool) -> str:
     return f'{node} [label={dot_string(label)} fillcolor="{_tint(colour)}"{shape}{outline}]'
 
 
-def _edge(tree: "Tree", child: int, lit: dict[int, float]) -> str:
+def _branch(tree: "Tree", child: int) -> str:
     sign, _, value = outcome(tree, child).partition(" ")
-    words = _short(_SIGNS.get(sign, f"{sign} ") + value)
-    label = "\n".join(f" {line} " for line in words.split("\n"))
+    return _SIGNS.get(sign, f"{sign} ") + value
+
+
+def _edge(tree: "Tree", child: int, words: str, lit: dict[int, float]) -> str:
+    label = "\n".join(f" {line} " for line in _short(words).split("\n"))
     glow = f' color="{LIT}" penwidth={1 + 3 * lit[child]:.1f}' if child in lit else ""
     return f"{tree.parent[child]} -> {child} [label={dot_string(label)}{glow}]"
 

@@ -38,6 +38,7 @@ _PARAMETERS = (
         paper=0.25,
         main=True,
         when={"prune": (True,)},
+        idle="It shows only where it cuts more than “Most leaves” does: set that to 0.",
         low=0.001,
         high=0.5,
         step=0.001,

@@ -36,7 +36,7 @@ class C45Classifier(ReadableClassifier):
     def imputes(self) -> bool:
         return False
 
-    def estimate_seconds(self, rows: int, columns: int) -> float:
+    def estimate_seconds(self, rows: int, columns: int, indicators: int = 0) -> float:
         return 0.003 + 4e-7 * max(rows, self.top_up) * columns
 
     def _train(self, matrix: np.ndarray, labels: np.ndarray, seed: int) -> Iterator[Checkpoint]:

@@ -1,6 +1,6 @@
 """A decision tree in the data's own units."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -14,6 +14,7 @@ from pima_models.c45.grouping import placed
 from pima_models.c45.walking import Routes, class_shares, node_counts, visits
 from pima_models.c45.wording import phrase, rule, text_lines
 from pima_models.model import Explanation, ReadableModel
+from pima_models.rendering.wording import beside
 from pima_models.schema import Schema
 
 _TIE_MARGIN = 1e-4  # given to the class that wins a tie, so that the scores agree with the verdict
@@ -174,11 +175,21 @@ class Tree(ReadableModel):
             reason = f"{rule(self, ends[0])}: this leaf gives"
         else:
             reason = "The tree is a single leaf, which gives"
-        return Explanation(f"{reason} {shares.max():.0%} for {verdict}.", steps)
+        share = beside(100 * shares.max(), 50, 0)
+        return Explanation(f"{reason} {share}% for {verdict}.", steps)
 
-    def diagram(self, row: np.ndarray | None = None, boxes: int = 31, top: int = 0) -> str:
-        """The tree below `top`, folded so that about `boxes` show, and those on the row's path."""
-        return draw(self, {} if row is None else self.reached(row), boxes, top)
+    def diagram(
+        self,
+        row: np.ndarray | None = None,
+        boxes: int = 31,
+        top: int = 0,
+        branch: Callable[[int], str] | None = None,
+    ) -> str:
+        """The tree below `top`, folded so that about `boxes` show, and those on the row's path.
+
+        `branch` gives other words for the branch that leads to a node.
+        """
+        return draw(self, {} if row is None else self.reached(row), boxes, top, branch)
 
     def _step(self, node: int, share: float, row: np.ndarray) -> tuple[str, str, float, float, str]:
         position = self.column[self.parent[node]]

@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from statistics import median
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from pima_models.errors import InputError
@@ -23,9 +24,8 @@ from pima_models.evaluation.parallel import (
 )
 from pima_models.evaluation.result import Result
 from pima_models.evaluation.runner import check_work, run
-from pima_models.experiment import Experiment
-from pima_models.parameters import Structured
-from pima_models.progress import Progress
+from pima_models.experiment import MISSING, Experiment
+from pima_models.progress import Progress, is_lasting
 
 _MOST_NAMED = 2  # changed parameters in a name
 _MOST_LISTED = 4  # methods in a sentence
@@ -36,13 +36,42 @@ _FEW_PAIRS = 10
 class Comparison:
     experiments: Mapping[str, Experiment]  # by names that tell them apart, in the order given
     outcomes: Mapping[str, Result | Failure]  # of those that have ended
+    on_other_rows: frozenset[str] = frozenset()  # through their own way with missing values
+
+    @cached_property
+    def _scored(self) -> list[tuple[str, Result]]:
+        ended = [(name, self.outcomes.get(name)) for name in self.experiments]
+        scored = [(name, outcome) for name, outcome in ended if isinstance(outcome, Result)]
+        return sorted(scored, key=lambda pair: -pair[1].test.accuracy.value)
 
     @cached_property
     def results(self) -> dict[str, Result]:
-        """The most accurate first."""
-        ended = [(name, self.outcomes.get(name)) for name in self.experiments]
-        scored = [(name, outcome) for name, outcome in ended if isinstance(outcome, Result)]
-        return dict(sorted(scored, key=lambda pair: -pair[1].test.accuracy.value))
+        """Those that share their folds, the most accurate first."""
+        return {name: result for name, result in self._scored if name not in self.on_other_rows}
+
+    @property
+    def unranked(self) -> list[str]:
+        """A sentence for each result on other rows."""
+        return [
+            f"{name} scores {result.test.accuracy.value:.1%} against a majority of "
+            f"{result.majority:.1%}, on folds of its own {len(result.table.labels):,} rows, so it "
+            "is not ranked."
+            for name, result in self._scored
+            if name in self.on_other_rows
+        ]
+
+    @property
+    def left_out(self) -> list[str]:
+        """A sentence for each experiment that is not among `results`."""
+        return [
+            *self.unranked,
+            *(f"No result for {name}. {reason}" for name, reason in self.failures.items()),
+            *(f"{name} had not finished." for name in self.unfinished),
+        ]
+
+    @property
+    def lasting(self) -> bool:
+        return all(map(is_lasting, self.outcomes.values()))
 
     @property
     def leader(self) -> Result:
@@ -93,7 +122,8 @@ class Comparison:
         return (
             f"Measured on {leader.measured_on}, the same for every method; the positive class is "
             f"“{leader.table.classes[1]}”. Always answering the majority scores "
-            f"{leader.majority:.1%}.{test if pairs else ''}"
+            + " ".join([f"{leader.majority:.1%}.", *leader.caveats])
+            + (test if pairs else "")
         )
 
     def table(self) -> pd.DataFrame:
@@ -119,6 +149,8 @@ class Comparison:
         return {
             "results": [{"name": name} | result.summary() for name, result in self.results.items()],
             "failures": self.failures,
+            "unranked": self.unranked,
+            "unfinished": self.unfinished,
             "differences": [asdict(d) | {"significant": d.is_real} for d in self.differences],
             "finding": self.finding,
         }
@@ -128,6 +160,7 @@ def compare(
     experiments: Iterable[Experiment],
     progress: Progress[Comparison] | None = None,
     *,
+    pinned: Sequence[Experiment] = (),
     runner: Runner[Result] = run,
     workers: Workers = HERE,
 ) -> Comparison:
@@ -135,43 +168,73 @@ def compare(
 
     One that fails is kept with its reason. If `progress` stops it, only whole results are kept.
     """
-    named = name_experiments(experiments)
+    named = name_experiments(experiments, pinned)
     _check_alike(list(named.values()))
+    on_other_rows = _on_other_rows(named)
     costs, refused = _within_limit(named)
     queue = list(costs)
 
     def gathered(outcomes: Mapping[int, Result | Failure]) -> Comparison:
         ended = {queue[at]: _rejoined(found, named[queue[at]]) for at, found in outcomes.items()}
-        return Comparison(named, ended | refused)
+        return Comparison(named, ended | refused, on_other_rows)
 
     queued, report = [named[name] for name in queue], relayed(progress, gathered)
-    return gathered(run_each(queued, list(costs.values()), runner, report, workers))
+    whole = partial(_comparable, runner)
+    return gathered(run_each(queued, list(costs.values()), whole, report, workers))
+
+
+def _comparable(
+    runner: Runner[Result], experiment: Experiment, progress: Progress[Result] | None
+) -> Result:
+    return runner(experiment, progress).comparable()
 
 
 def training_seconds(result: Result) -> float:
-    """The time to train one model. The median leaves out the first fold's imports and compiling."""
+    """The time to train one model."""
     return median(fold.seconds for fold in result.folds)
 
 
-def name_experiments(experiments: Iterable[Experiment]) -> dict[str, Experiment]:
-    """Each distinct experiment, under a name of its own."""
+def name_experiments(
+    experiments: Iterable[Experiment], pinned: Sequence[Experiment] = ()
+) -> dict[str, Experiment]:
+    """Each distinct experiment, under a name that shows how it differs from its like."""
+    distinct = list(dict.fromkeys([*experiments, *pinned]))
     named, seen = {}, Counter[str]()
-    for experiment in dict.fromkeys(experiments):
-        name = experiment.title
-        if experiment.parameters:
-            name = name.replace(", changed", f", {_changes(experiment)}")
+    for experiment in distinct:
+        name = experiment.titled(_changes(experiment, distinct))
+        if pins := [str(number) for number, pin in enumerate(pinned, 1) if pin == experiment]:
+            name = f"Pin{'s' if pins[1:] else ''} {', '.join(pins)}: {name}"
         seen[name] += 1
         named[name if seen[name] == 1 else f"{name} no. {seen[name]}"] = experiment
     return named
 
 
-def _changes(experiment: Experiment) -> str:
-    words = []
-    for name, value in experiment.parameters.items():
-        parameter = experiment.entry.parameter(name)
-        wordy = isinstance(parameter, Structured) or isinstance(value, list)
-        words.append(f"own {name}" if wordy else f"{name}={parameter.format(value)}")
-    return ", ".join(words[:_MOST_NAMED] + ["…"] * (len(words) > _MOST_NAMED))
+def _changes(experiment: Experiment, among: Sequence[Experiment]) -> list[str]:
+    """Every change that tells it from another changed run of its preset, or else the first few."""
+    own = experiment.parameters
+    alike = [e for e in among if (e.method, e.preset) == (experiment.method, experiment.preset)]
+    telling = [n for n in own if any(e.parameters and e.parameters.get(n) != own[n] for e in alike)]
+    shown = list(dict.fromkeys([*telling, *own]))[: max(_MOST_NAMED, len(telling))]
+    words = [experiment.entry.parameter(name).phrase(own[name]) for name in shown]
+    if len(shown) < len(own):
+        words.append("…")
+    if any(other.missing != experiment.missing for other in alike):
+        words.append(MISSING.phrase(experiment.missing))
+    return words
+
+
+def _on_other_rows(named: Mapping[str, Experiment]) -> frozenset[str]:
+    """Those whose missing-value policy gives them other folds than the first one's."""
+    first, *_ = named.values()
+
+    def shares_folds(other: Experiment) -> bool:
+        try:
+            own, others = (e.table.prepared(e.missing).groups for e in (first, other))
+            return np.array_equal(own, others)
+        except InputError:  # one of the two has no result
+            return True
+
+    return frozenset(name for name, experiment in named.items() if not shares_folds(experiment))
 
 
 def _check_alike(experiments: Sequence[Experiment]) -> None:
@@ -180,7 +243,8 @@ def _check_alike(experiments: Sequence[Experiment]) -> None:
     if any(experiment.protocol == "paper" for experiment in experiments):
         raise InputError("Each paper splits the rows its own way. Compare by cv or holdout.")
     first = experiments[0]
-    if any((other.table, other.design) != (first.table, first.design) for other in experiments):
+    designs = (e.design | {"missing": first.missing} for e in experiments)
+    if any(e.table != first.table for e in experiments) or any(d != first.design for d in designs):
         raise InputError("Compared experiments need identical folds: one table, design and seed.")
 
 

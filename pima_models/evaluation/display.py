@@ -59,9 +59,7 @@ def provenance(result: Result) -> str:
             "Accuracy, AUC and size are means, the matrix is a sum, and the model shown is the "
             f"first of the {len(result.folds)} that were trained."
         )
-    if result.stopped:
-        sentences.append("It was stopped early.")
-    return " ".join(sentences)
+    return " ".join(sentences + result.caveats)
 
 
 def rows_table(table: Table, positions: np.ndarray, **more: object) -> pd.DataFrame:

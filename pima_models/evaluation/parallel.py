@@ -1,6 +1,6 @@
 """Running many experiments: here, on every core or on a cluster, with the same outcomes."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import BrokenExecutor
 from dataclasses import dataclass, replace
 from functools import partial
@@ -12,7 +12,7 @@ from pima_models.errors import InputError
 from pima_models.evaluation.result import Result
 from pima_models.evaluation.runner import check
 from pima_models.experiment import Experiment
-from pima_models.progress import Progress
+from pima_models.progress import Progress, is_lasting
 from pima_models.tables.table import Table
 
 T = TypeVar("T")
@@ -28,6 +28,15 @@ class Failure:
     """Stands in for the outcome of an experiment that was refused or broke."""
 
     reason: str
+    lasting: bool = True  # false if another try may succeed
+
+
+class Outcomes(dict[int, Any]):
+    """The outcomes of experiments, by their places."""
+
+    @property
+    def lasting(self) -> bool:
+        return all(map(is_lasting, self.values()))
 
 
 @dataclass(frozen=True)
@@ -59,22 +68,25 @@ def run_each(
     runner: Runner[T],
     progress: Progress[dict[int, T | Failure]] | None = None,
     workers: Workers = HERE,
+    known: Mapping[int, T | Failure] | None = None,
 ) -> dict[int, T | Failure]:
     """Each experiment's outcome, by its place. One that fails does not stop the rest.
 
     `costs` are estimated seconds. If `progress` stops it, unfinished experiments are left out.
+    Those whose outcomes are `known` are not run again.
     """
-    outcomes: dict[int, T | Failure] = {}
-    total, spent, stopped = sum(costs) or 1.0, 0.0, False
+    outcomes = Outcomes({at: found for at, found in (known or {}).items() if is_lasting(found)})
+    tasks = [task for task in enumerate(experiments) if task[0] not in outcomes]
+    total, spent, stopped = sum(costs) or 1.0, sum(costs[at] for at in outcomes), False
 
     def report(cost: float = 0.0, share: float = 0.0, _: object = None) -> bool:
         nonlocal stopped
         done = min((spent + cost * share) / total, 1.0)
-        stopped = stopped or bool(progress and progress(done, outcomes.copy))
+        stopped = stopped or bool(progress and progress(done, lambda: Outcomes(outcomes)))
         return stopped
 
     # With the longest first, no worker is left to finish one alone.
-    longest_first = sorted(enumerate(experiments), key=lambda task: -costs[task[0]])
+    longest_first = sorted(tasks, key=lambda task: -costs[task[0]])
     if workers.scheduler:
         finished = _on_cluster(longest_first, runner, workers.scheduler)
     elif (jobs := _useful_jobs(costs, workers.jobs)) > 1:
@@ -82,7 +94,7 @@ def run_each(
     else:
         finished = (
             _attempt(runner, place, experiment, partial(report, costs[place]))
-            for place, experiment in enumerate(experiments)
+            for place, experiment in tasks
         )
     for place, outcome in finished:
         if stopped:
@@ -111,9 +123,9 @@ def _attempt(
     except InputError as error:
         return place, Failure(str(error))
     except MemoryError:
-        return place, Failure("It needs more memory than there is.")
+        return place, Failure("It needs more memory than there is.", lasting=False)
     except Exception as error:
-        return place, Failure(f"It failed through a fault in Pima Lab: {_brief(error)}")
+        return place, Failure(f"It failed through a fault in Pima Lab: {_brief(error)}", False)
 
 
 def _on_cores(

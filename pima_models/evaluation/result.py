@@ -1,5 +1,6 @@
 """What running an experiment gives."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import fmean
@@ -8,11 +9,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pima_models.errors import InputError
 from pima_models.estimator import ReadableClassifier
 from pima_models.evaluation.metrics import METRICS, Metrics, Tally
 from pima_models.experiment import Experiment
+from pima_models.model import Explanation, ReadableModel
 from pima_models.tables.table import Table
 
+FIRST_SPLIT_ONLY = (
+    "The edits single out rules that the first split learnt, and the other splits learn different "
+    "ones. So only the first split's model is scored."
+)
 _CURVE_POINTS, _CURVE_CELLS = 101, 1_000_000
 
 
@@ -25,6 +32,7 @@ class Fold:
     on_test: Tally
     size: int
     seconds: float  # spent on fitting
+    candidates: Sequence[ReadableModel] = ()  # among which its model was chosen
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,10 +50,32 @@ class Result:
         """The first fold's `ReadableModel`."""
         return self.estimator.model_
 
-    @cached_property
+    @property
+    def lasting(self) -> bool:
+        return not self.stopped
+
+    @property
+    def first_split_only(self) -> bool:
+        return not self.stopped and len(self.folds) < self.experiment.fold_count
+
+    def comparable(self) -> "Result":
+        """Itself, unless it lacks splits that other results have."""
+        if self.first_split_only:
+            raise InputError(f"{FIRST_SPLIT_ONLY} Open it on its page for that score.")
+        return self
+
+    @property
     def matrix(self) -> np.ndarray:
         """Every row of the table, as `model` takes it."""
-        return self.estimator.encode(self.table.frame)
+        return self.table.encoded(self.estimator.schema_, self.estimator.imputes)
+
+    def explain(self, position: int) -> Explanation:
+        return self.estimator.explain(self.table.frame.iloc[[position]])
+
+    def filled(self, position: int) -> np.ndarray:
+        """Which of a row's values in `matrix` stand in for missing ones."""
+        cells = self.estimator.schema_.encode(self.table.frame.iloc[[position]], impute=False)
+        return np.isnan(cells[0]) & self.estimator.imputes
 
     @cached_property
     def test(self) -> Metrics:
@@ -87,6 +117,17 @@ class Result:
             return f"{len(self.folds[0].test):,} held-out rows"
         kind = "folds" if experiment.split == "folds" else "splits"
         return f"the held-out rows of {count} {kind}"
+
+    @property
+    def caveats(self) -> list[str]:
+        """What a reader of its scores must know, in sentences."""
+        rows, of = len(self.table.labels), len(self.experiment.table.labels)
+        sentences = {
+            f"Incomplete rows were dropped, which leaves {rows:,} of {of:,}.": rows < of,
+            FIRST_SPLIT_ONLY: self.first_split_only,
+            "It was stopped early.": self.stopped,
+        }
+        return [sentence for sentence, holds in sentences.items() if holds]
 
     @cached_property
     def predictions(self) -> pd.DataFrame:
@@ -132,6 +173,7 @@ class Result:
             "positive": self.table.classes[1],
             **experiment.design,
             "measured_on": self.measured_on,
+            "caveats": self.caveats,
             **_values(self.test),
             "intervals": {name: (e := getattr(self.test, name)) and e[1:] for name in METRICS},
             "confusion": self.test.confusion._asdict(),

@@ -1,21 +1,26 @@
 """Experiment in, Result out: the one function behind every page and command."""
 
-from collections.abc import Callable
-from time import perf_counter
+from collections.abc import Callable, Sequence
+from copy import copy
+from dataclasses import replace
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
+from pima_models.clock import CLOCK
 from pima_models.errors import InputError
 from pima_models.estimator import ReadableClassifier
 from pima_models.evaluation.metrics import Tally
 from pima_models.evaluation.result import Fold, Result
-from pima_models.evaluation.splits import split_rows
+from pima_models.evaluation.splits import Split, split_rows
 from pima_models.experiment import Experiment
+from pima_models.model import ReadableModel
 from pima_models.progress import Progress
+from pima_models.tables.table import Table
 
 MOST_SECONDS = 3600  # of estimated work in one job
 MOST_SPLIT_ROWS = 60_000_000  # rows times folds, which a result holds in memory
+_MOST_FOLDS_WITH_CANDIDATES = 200
 _THREAD_POOLS = ThreadpoolController()
 
 
@@ -45,10 +50,44 @@ def run(experiment: Experiment, progress: Progress[Result] | None = None) -> Res
     # A sum's last digits depend on how many threads share it, which differs between workers.
     with _THREAD_POOLS.limit(limits=1):
         for train, test in split_rows(experiment, running.table):
-            running.add_fold(train, test)
-            if running.stopped:
+            if not running.add_fold(train, test):
                 break
     return running.result()
+
+
+def holds(result: Result, experiment: Experiment) -> bool:
+    """Whether a result of other settings has this experiment's models among its candidates."""
+    wanted = {name: experiment.settings.get(name) for name in result.estimator.choosing}
+    return (
+        result.experiment.method == experiment.method
+        and result.experiment != experiment == result.experiment.changed(**wanted)
+        and all(fold.candidates for fold in result.folds)
+    )
+
+
+def rechosen(result: Result, experiment: Experiment) -> Result:
+    """What `run` gives for an experiment that the result `holds`, without training again."""
+    estimator = copy(result.estimator).set_params(**experiment.settings)
+    models = [estimator.choose(fold.candidates) for fold in result.folds]
+    estimator.model_ = models[0]
+    folds = (
+        _fold(model, estimator.imputes, result.table, (f.train, f.test), f.seconds, f.candidates)
+        for model, f in zip(models, result.folds, strict=True)
+    )
+    return replace(result, experiment=experiment, folds=tuple(folds), estimator=estimator)
+
+
+def _fold(
+    model: ReadableModel,
+    imputes: bool,
+    table: Table,
+    split: Split,
+    seconds: float,
+    candidates: Sequence[ReadableModel],
+) -> Fold:
+    scores = model.probabilities(table.encoded(model.schema, imputes))[:, 1]
+    on_train, on_test = (Tally.of(table.labels[rows], scores[rows]) for rows in split)
+    return Fold(*split, scores[split[1]], on_train, on_test, model.size, seconds, candidates)
 
 
 class _Run:
@@ -61,23 +100,31 @@ class _Run:
     def result(self) -> Result:
         return Result(self.experiment, self.table, tuple(self.folds), self.first, self.stopped)
 
-    def add_fold(self, train: np.ndarray, test: np.ndarray) -> None:
-        start = perf_counter()
+    def add_fold(self, train: np.ndarray, test: np.ndarray) -> bool:
+        """Train and score one more, and say whether to go on."""
+        estimator = self.experiment.make_model()
+        start = CLOCK.now()
+
+        def scored(fitted: ReadableClassifier) -> Fold:
+            few = self.experiment.fold_count <= _MOST_FOLDS_WITH_CANDIDATES
+            kept = CLOCK.now() - start, fitted.candidates_ if few else ()
+            return _fold(fitted.model_, fitted.imputes, self.table, (train, test), *kept)
 
         def so_far(snapshot: Callable[[], ReadableClassifier]) -> Result:
             # Once a fold is whole, a half-trained one would only blur the scores.
             if self.folds:
-                return Result(self.experiment, self.table, tuple(self.folds), self.first, True)
-            estimator = snapshot()
-            fold = self._score(estimator, train, test, perf_counter() - start)
-            return Result(self.experiment, self.table, (fold,), estimator, True)
+                return replace(self.result(), stopped=True)
+            fitted = snapshot()
+            return Result(self.experiment, self.table, (scored(fitted),), fitted, True)
 
         def report(done: float, snapshot: Callable[[], ReadableClassifier]) -> bool:
             share = (len(self.folds) + done) / self.experiment.fold_count
-            self.stopped = bool(self.progress and self.progress(share, lambda: so_far(snapshot)))
+            if self.progress:
+                with CLOCK.paused():
+                    self.stopped = bool(self.progress(share, lambda: so_far(snapshot)))
             return self.stopped
 
-        estimator = self.experiment.make_model().fit(
+        estimator.fit(
             self.table.frame.take(train),
             self.table.labels[train],
             progress=report,
@@ -85,12 +132,10 @@ class _Run:
         )
         if not self.folds:
             self.first: ReadableClassifier = estimator
-        if not (self.stopped and self.folds):
-            self.folds.append(self._score(estimator, train, test, perf_counter() - start))
-
-    def _score(
-        self, estimator: ReadableClassifier, train: np.ndarray, test: np.ndarray, seconds: float
-    ) -> Fold:
-        scores, labels = estimator.predict_proba(self.table.frame)[:, 1], self.table.labels
-        on_train, on_test = (Tally.of(labels[rows], scores[rows]) for rows in (train, test))
-        return Fold(train, test, scores[test], on_train, on_test, estimator.model_.size, seconds)
+        elif self.stopped:
+            return False
+        elif self.first.edited_parts_ not in (None, estimator.edited_parts_):
+            del self.folds[1:]  # the same edits made something else of this fold's model
+            return False
+        self.folds.append(scored(estimator))
+        return not self.stopped

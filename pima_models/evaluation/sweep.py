@@ -24,7 +24,7 @@ from pima_models.evaluation.result import Result
 from pima_models.evaluation.runner import check_work, run
 from pima_models.experiment import SEED, Experiment
 from pima_models.parameters import Integer
-from pima_models.progress import Progress
+from pima_models.progress import Progress, is_lasting
 
 SEEDS = Integer(
     "seeds",
@@ -38,7 +38,7 @@ OPTIMISM = (
 )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Plan:
     """A sweep as a frozen value. Its seeds count up from the experiment's."""
 
@@ -52,6 +52,20 @@ class Plan:
         names = {axis.name for axis in self.axes}
         if len(names) != len(self.axes) or len(names) not in (1, 2):
             raise InputError("A sweep varies one parameter, or two different ones.")
+
+    @cached_property
+    def _identity(self) -> tuple[Any, ...]:
+        """The experiment's own values of the varied parameters do not count."""
+        return tuple(self.settings.values()), self.axes, self.seeds
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Plan) and self._identity == other._identity
+
+    def __hash__(self) -> int:
+        return hash((self.axes, self.seeds))
+
+    def seed(self, step: int) -> int:
+        return (self.experiment.seed + step) % (SEED.high + 1)
 
     @cached_property
     def settings(self) -> dict[tuple[Any, ...], Experiment]:
@@ -72,13 +86,19 @@ class Plan:
 
     @property
     def warnings(self) -> list[str]:
-        """A sentence for each varied parameter that acts at none of the settings."""
-        sentences = []
-        for axis in self.axes:
-            parameter = self.experiment.entry.parameter(axis.name)
+        """Which varied parameters never act, and which edits some settings go without."""
+        method, sentences = self.experiment.entry, []
+        for parameter in (method.parameter(axis.name) for axis in self.axes):
             if not any(parameter.acts(each.settings) for each in self.settings.values()):
-                needs = (f"{k} is {' or '.join(map(str, v))}" for k, v in parameter.when.items())
-                sentences.append(f"{axis.name} has no effect unless {' and '.join(needs)}.")
+                needs = (
+                    f"{other.label} is {' or '.join(map(other.show, values))}"
+                    for name, values in parameter.when.items()
+                    for other in [method.parameter(name)]
+                )
+                sentences.append(f"{parameter.label} has no effect unless {' and '.join(needs)}.")
+        for edit in map(method.parameter, self.experiment.parameters):
+            if edit.basis and any(edit.name not in e.parameters for e in self.settings.values()):
+                sentences.append(f"{edit.label} hold only at the settings they were made for.")
         return sentences
 
 
@@ -92,6 +112,7 @@ class Trial(NamedTuple):
     size: float
     majority: float
     measured_on: str
+    seed: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -133,6 +154,10 @@ class Sweep:
     def is_whole(self) -> bool:
         return len(self.outcomes) == len(self.cells) * self.plan.seeds
 
+    @property
+    def lasting(self) -> bool:
+        return all(map(is_lasting, self.outcomes.values()))
+
     def best(self, name: str = "accuracy") -> Cell | None:
         """The cell with the highest mean, among those that have run the most seeds."""
         scored = [cell for cell in self.cells if cell.score(name)]
@@ -158,6 +183,7 @@ class Sweep:
             "accuracy": cell.mean("accuracy"),
             "accuracy_least": accuracy and accuracy.low,
             "accuracy_greatest": accuracy and accuracy.high,
+            "accuracy_by_seed": {str(trial.seed): trial.accuracy for trial in cell.trials},
             **{name: cell.mean(name) for name in ("training_accuracy", "auc", "training_auc")},
             "size": cell.mean("size"),
             "seeds_run": len(cell.trials),
@@ -167,7 +193,10 @@ class Sweep:
     def table(self) -> pd.DataFrame:
         """A line for each setting, with its means over the seeds."""
         lines = pd.DataFrame(map(self.line, self.cells))
-        return pd.concat([pd.DataFrame(lines.pop("setting").tolist()), lines], axis=1)
+        settings, seeds = (
+            pd.DataFrame(list(lines.pop(k))) for k in ("setting", "accuracy_by_seed")
+        )
+        return pd.concat([settings, lines, seeds.add_prefix("accuracy_seed_")], axis=1)
 
     def summary(self) -> dict[str, Any]:
         """Plain JSON data."""
@@ -186,20 +215,32 @@ class Sweep:
         }
 
 
-def sweep(plan: Plan, progress: Progress[Sweep] | None = None, *, workers: Workers = HERE) -> Sweep:
-    """Run every setting with every seed. An impossible setting becomes a gap, with its reason."""
+def sweep(
+    plan: Plan,
+    progress: Progress[Sweep] | None = None,
+    *,
+    workers: Workers = HERE,
+    earlier: Sweep | None = None,
+) -> Sweep:
+    """Run every setting with every seed. An impossible setting becomes a gap, with its reason.
+
+    If an `earlier` sweep had the same plan, it goes on from where that one stopped.
+    """
     check_work(plan.estimate_seconds())
     experiments = [
-        replace(experiment, seed=(experiment.seed + step) % (SEED.high + 1))
+        replace(experiment, seed=plan.seed(step))
         for step in range(plan.seeds)
         for experiment in plan.settings.values()
     ]
+    known = earlier.outcomes if earlier and earlier.plan == plan else None
     report = relayed(progress, partial(Sweep, plan))
-    return Sweep(plan, run_each(experiments, plan.costs * plan.seeds, _trial, report, workers))
+    return Sweep(
+        plan, run_each(experiments, plan.costs * plan.seeds, _trial, report, workers, known)
+    )
 
 
 def _trial(experiment: Experiment, progress: Progress[Result] | None) -> Trial:
-    result = run(experiment, progress)
+    result = run(experiment, progress).comparable()
     test, train = result.test, result.train
     return Trial(
         test.accuracy.value,
@@ -209,4 +250,5 @@ def _trial(experiment: Experiment, progress: Progress[Result] | None) -> Trial:
         result.size,
         result.majority,
         result.measured_on,
+        experiment.seed,
     )

@@ -4,13 +4,13 @@ Only the differences are recorded. Every split therefore learns its own system f
 training rows, and the edits are then laid over it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
 from pima_models.errors import InputError
 from pima_models.fuzzy.rules import Condition, Rule
-from pima_models.fuzzy.sets import Variable
+from pima_models.fuzzy.sets import SET_NAMES, Variable
 from pima_models.fuzzy.shapes import RuleEdit
 from pima_models.fuzzy.system import FuzzySystem
 
@@ -21,18 +21,18 @@ RuleEdits = list[dict[str, Any]]
 def apply_edits(
     system: FuzzySystem, sets: SetEdits | None = None, rules: RuleEdits | None = None
 ) -> FuzzySystem:
+    """The system with all the edits but those that are `set_aside`."""
+    aside = set_aside(system, sets, rules)
     for name, changed in (sets or {}).items():
-        position = _position(system, name)
-        variable = (*system.variables, system.output)[position]
-        if variable.is_text:
-            raise InputError(f"{variable.name!r} holds words, so its sets have no breakpoints.")
-        for set_name, points in changed.items():
-            variable = variable.with_points(_set_position(variable, set_name), points)
-        system = system.with_variable(position, variable)
+        if name not in aside["sets"]:
+            position, variable = _variable(system, name)
+            for set_name, points in changed.items():
+                variable = variable.with_points(_set_position(variable, set_name), points)
+            system = system.with_variable(position, variable)
     if not rules:
         return system
     by_meaning = {rule.meaning: rule for rule in system.rules}
-    for edit in map(RuleEdit.model_validate, rules):
+    for edit in (RuleEdit.model_validate(each) for each in rules if each not in aside["rules"]):
         rule = _rule(system, edit)
         rule = by_meaning.get(rule.meaning, rule)
         weight = rule.weight if edit.weight is None else edit.weight
@@ -40,9 +40,47 @@ def apply_edits(
     return replace(system, rules=tuple(by_meaning.values()))
 
 
-def edits_between(base: FuzzySystem, edited: FuzzySystem) -> dict[str, Any]:
-    """The `sets` and `rules` that turn `base` into `edited`. A removed rule is switched off."""
-    sets: SetEdits = {}
+def set_aside(
+    system: FuzzySystem, sets: SetEdits | None = None, rules: RuleEdits | None = None
+) -> dict[str, Any]:
+    """The `sets` and `rules` that name sets or learnt rules which this system lacks."""
+    learnt = {rule.meaning for rule in system.rules} if rules else set()
+
+    def applies(edit: RuleEdit) -> bool:
+        return all(_has_sets(system, *named) for named in edit.when.items()) and (
+            not edit.is_switch or _rule(system, edit).meaning in learnt
+        )
+
+    for name in sets or ():
+        if (variable := _variable(system, name)[1]).is_text:
+            raise InputError(f"{variable.name!r} holds words, so its sets have no breakpoints.")
+    return {
+        "sets": {n: moved for n, moved in (sets or {}).items() if not _has_sets(system, n, moved)},
+        "rules": [each for each in rules or () if not applies(RuleEdit.model_validate(each))],
+    }
+
+
+def singled_out(system: FuzzySystem, rules: RuleEdits | None) -> frozenset[object] | None:
+    """The learnt rules, if edits switch off or weigh some of them.
+
+    Such edits mean the same only on the same rules: elsewhere, other rules take the place of
+    those that were switched off.
+    """
+    if not rules:
+        return None
+    changed = apply_edits(system, rules=rules).rules[: len(system.rules)] != system.rules
+    if changed or any(RuleEdit.model_validate(each).is_switch for each in rules):
+        return frozenset(rule.meaning for rule in system.rules)
+    return None
+
+
+def edits_between(base: FuzzySystem, edited: FuzzySystem, **earlier: Any) -> dict[str, Any]:
+    """The `sets` and `rules` that turn `base` into `edited`. A removed rule is switched off.
+
+    Of the `earlier` edits, those that are set aside are kept.
+    """
+    aside = set_aside(base, **earlier)
+    sets: SetEdits = aside["sets"]
     for old, new in zip(
         (*base.variables, base.output), (*edited.variables, edited.output), strict=True
     ):
@@ -51,7 +89,7 @@ def edits_between(base: FuzzySystem, edited: FuzzySystem) -> dict[str, Any]:
     before = {rule.meaning: rule for rule in base.rules}
     after = {meaning: replace(rule, on=False) for meaning, rule in before.items()}
     after |= {rule.meaning: rule for rule in edited.rules}
-    rules = [
+    rules = aside["rules"] + [
         _edit(base, rule, before.get(meaning))
         for meaning, rule in after.items()
         if rule != before.get(meaning)
@@ -59,17 +97,29 @@ def edits_between(base: FuzzySystem, edited: FuzzySystem) -> dict[str, Any]:
     return {"sets": sets or None, "rules": rules or None}
 
 
-def _position(system: FuzzySystem, name: str) -> int:
+def _variable(system: FuzzySystem, name: str) -> tuple[int, Variable]:
     if name == system.output.name and all(name != each.name for each in system.variables):
-        return len(system.variables)
-    return system.schema.position(name)
+        return len(system.variables), system.output
+    position = system.schema.position(name)
+    return position, system.variables[position]
+
+
+def _has_sets(system: FuzzySystem, name: str, set_names: Iterable[str]) -> bool:
+    """Other rows or settings give other sets. A name that none could give is a mistake."""
+    variable = _variable(system, name)[1]
+    lacking = set(set_names) - {each.name for each in variable.sets}
+    if not variable.is_text and (mistakes := lacking.difference(*SET_NAMES.values())):
+        raise _no_such_set(variable, min(mistakes))
+    return not lacking
+
+
+def _no_such_set(variable: Variable, name: str) -> InputError:
+    names = _listed([each.name for each in variable.sets])
+    return InputError(f"{variable.name!r} has no set {name[:60]!r}. It has: {names}.")
 
 
 def _set_position(variable: Variable, name: str) -> int:
-    names = [each.name for each in variable.sets]
-    if name not in names:
-        raise InputError(f"{variable.name!r} has no set {name[:60]!r}. It has: {_listed(names)}.")
-    return names.index(name)
+    return [each.name for each in variable.sets].index(name)
 
 
 def _rule(system: FuzzySystem, edit: RuleEdit) -> Rule:

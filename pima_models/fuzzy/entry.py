@@ -1,5 +1,7 @@
 """The fuzzy classifier's registry entry."""
 
+from dataclasses import replace
+
 from pima_models.fuzzy.shapes import RULE_EDITS, SET_EDITS
 from pima_models.method import Method, PaperProtocol
 from pima_models.parameters import Choice, Integer, Real
@@ -91,8 +93,8 @@ _PARAMETERS = (
         high=20,
         step=0.5,
     ),
-    SET_EDITS,
-    RULE_EDITS,
+    replace(SET_EDITS, basis=("sets_per_input", "set_source")),
+    replace(RULE_EDITS, basis=("sets_per_input", "set_source", "rule_source")),
 )
 
 ENTRIES = (

@@ -9,7 +9,7 @@ import numpy as np
 from sklearn.utils import Tags
 
 from pima_models.estimator import Checkpoint, Learnt, ReadableClassifier
-from pima_models.fuzzy.edits import apply_edits
+from pima_models.fuzzy.edits import singled_out
 from pima_models.fuzzy.learning import Learner
 from pima_models.fuzzy.model import FuzzyModel
 from pima_models.fuzzy.published import counting_rules, published_variable
@@ -17,6 +17,7 @@ from pima_models.fuzzy.quantiles import quantile_variable
 from pima_models.fuzzy.rules import Rule
 from pima_models.fuzzy.sets import Variable, score_variable
 from pima_models.fuzzy.system import FuzzySystem
+from pima_models.learning.sampling import sample_rows
 
 _MOST_ROWS, _MOST_DEGREES = 20_000, 4_000_000  # a few rules need no more to be learnt from
 _TAILS = {"published": 0.25, "quantiles": 0.25, "learnt": 0.05}
@@ -47,8 +48,9 @@ class FuzzyClassifier(ReadableClassifier):
     def _learns(self) -> bool:
         return "learnt" in (self.rule_source, self.set_source)
 
-    def estimate_seconds(self, rows: int, columns: int) -> float:
-        cells = min(min(rows, _MOST_ROWS) * columns * self.sets_per_input, _MOST_DEGREES)
+    def estimate_seconds(self, rows: int, columns: int, indicators: int = 0) -> float:
+        sets = columns * self.sets_per_input + indicators
+        cells = min(min(rows, _MOST_ROWS) * sets, _MOST_DEGREES)
         searches = self.most_rules * (8 * self.most_conditions - 7) * self._learns
         return 0.005 + 1e-7 * rows * columns + searches * (1e-4 + 5e-9 * cells)
 
@@ -72,10 +74,8 @@ class FuzzyClassifier(ReadableClassifier):
         self, variables: list[Variable], matrix: np.ndarray, labels: np.ndarray, seed: int
     ) -> Iterator[tuple[float, Draft]]:
         most = min(_MOST_ROWS, _MOST_DEGREES // sum(len(each.sets) for each in variables))
-        if len(labels) > most:
-            sample = np.sort(np.random.default_rng(seed).choice(len(labels), most, replace=False))
-            matrix, labels = matrix[sample], labels[sample]
-        learner = Learner(variables, matrix, labels)
+        sample = sample_rows(labels, most, seed)
+        learner = Learner(variables, matrix[sample], labels[sample])
         for count in range(1, self.most_rules + 1):
             yield 0.8 * count / self.most_rules, (variables, learner.rules)
             if count == self.most_rules or not learner.add_rule(self.most_conditions, self.price):
@@ -96,9 +96,9 @@ class FuzzyClassifier(ReadableClassifier):
             fallback=int(labels.mean() > 0.5),
         )
         *earlier, base = (system(tuple(variables), rules) for variables, rules in drafts)
-        model = FuzzyModel.of(apply_edits(base, self.sets, self.rules), matrix, labels)
+        model = FuzzyModel.edited(base, self.sets, self.rules, matrix, labels)
         history = [(len(each.rules), FuzzyModel(model.schema, each)) for each in (*earlier, base)]
-        return Learnt(model, history if earlier else (), base)
+        return Learnt(model, history if earlier else (), base, (), singled_out(base, self.rules))
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

@@ -1,15 +1,19 @@
 """A fuzzy system as a readable model."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy.special import expit
 
+from pima_models.fuzzy.edits import apply_edits, set_aside
 from pima_models.fuzzy.sets import Variable
-from pima_models.fuzzy.system import Coverage, FuzzySystem
+from pima_models.fuzzy.system import Coverage, FuzzySystem, Inference
 from pima_models.model import Explanation, ReadableModel, agreeing
+from pima_models.rendering.wording import decimals_apart
 from pima_models.schema import Schema
+from pima_models.tables.reading import counted
 
 DECISIONS = {
     "strongest": "The class with the strongest rule wins.",
@@ -24,11 +28,16 @@ class FuzzyModel(ReadableModel):
     schema: Schema
     system: FuzzySystem
     coverage: Coverage | None = None  # on the training rows
+    notices: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, system: FuzzySystem, matrix: np.ndarray, labels: np.ndarray) -> "FuzzyModel":
-        """The model of a system that was trained on these rows."""
-        return cls(system.schema, system, system.coverage(matrix, labels))
+    def edited(
+        cls, learnt: FuzzySystem, sets: Any, rules: Any, matrix: np.ndarray, labels: np.ndarray
+    ) -> "FuzzyModel":
+        """The model of a system that was learnt from these rows, with the user's edits."""
+        system = apply_edits(learnt, sets, rules)
+        notices = aside_notices(learnt, sets, rules)
+        return cls(system.schema, system, system.coverage(matrix, labels), notices)
 
     @property
     def size(self) -> int:
@@ -68,16 +77,33 @@ class FuzzyModel(ReadableModel):
             lines.append(f"{start}: {self.schema.classes[rule.conclusion]}{weight}.")
         shown = [system.variables[i] for i in system.used if not system.variables[i].is_text]
         shown += [system.output] * (system.decision == "centroid")
-        return "\n".join([*lines, "", decision_text(system), "", *map(_sets_text, shown)]).strip()
+        lines += ["", decision_text(system), "", *map(_sets_text, shown), *self.notices]
+        return "\n".join(lines).strip()
 
     def explain(self, row: np.ndarray) -> Explanation:
         system = self.system
         strengths = system.strengths(row[None])[:, 0]
         steps = rule_table(system).assign(Strength=strengths, Gives=strengths * system.weights)
         steps = steps[steps["Gives"] > 0].sort_values("Gives", ascending=False, kind="stable")
-        return Explanation(
-            verdict_text(system, row), steps.drop(columns="On").reset_index(drop=True)
-        )
+        reads = [[i for i, _ in system.rules[position].conditions] for position in steps.index]
+        steps = steps.drop(columns="On").reset_index(drop=True)
+        return Explanation(verdict_text(system, row), steps, reads)
+
+
+def aside_notices(learnt: FuzzySystem, sets: Any = None, rules: Any = None) -> tuple[str, ...]:
+    aside = set_aside(learnt, sets, rules)
+    parts = [f"the sets of {name}" for name in aside["sets"]]
+    parts += [counted(len(aside["rules"]), "rule")] if aside["rules"] else []
+    return tuple(
+        f"Your edit of {part} is set aside, until the sets or rules that it names are back."
+        for part in parts
+    )
+
+
+def shown_decimals(system: FuzzySystem, found: Inference) -> int:
+    """Enough to show which class leads on one row, and on which side of a cut its centroid is."""
+    centres = [] if found.centroid is None else np.nan_to_num(found.centroid)
+    return max(decimals_apart(found.support[:, 0]), decimals_apart([*centres, *system.cuts]))
 
 
 def rule_table(system: FuzzySystem, coverage: Coverage | None = None) -> pd.DataFrame:
@@ -113,12 +139,13 @@ def verdict_text(system: FuzzySystem, row: np.ndarray) -> str:
     verdict = classes[found.verdicts[0]]
     if not found.covered[0]:
         return f"No rule fires, so the fallback decides: {verdict}."
+    shown = f"z.{shown_decimals(system, found)}f"
     if found.centroid is not None:
-        reason = f"The centroid of the fired rules is {found.centroid[0]:.2f}"
+        reason = f"The centroid of the fired rules is {found.centroid[0]:{shown}}"
     else:
         support = zip(found.support[:, 0], classes, strict=True)
         start = "The votes add up to" if system.decision == "vote" else "The strongest rules reach"
-        reason = f"{start} {' and '.join(f'{value:.2f} for {name}' for value, name in support)}"
+        reason = f"{start} {' and '.join(f'{value:{shown}} for {name}' for value, name in support)}"
     return f"{reason}{', a tie' if found.tied[0] else ''}: {verdict}."
 
 

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from pima_models.fuzzy.kernels import fuzzify
+from pima_models.learning.features import commonest_levels
 from pima_models.schema import Column
 
 MOST_LEVELS = 12  # of a text column that get a set of their own
@@ -113,10 +114,9 @@ def partition(column: Column, peaks: Sequence[float], low: float, high: float) -
 def text_variable(column: Column, values: np.ndarray) -> Variable:
     """A set for each of the commonest words, and one for all the others."""
     words = column.levels or ()
-    counts = np.bincount(values.astype(np.intp), minlength=len(words))
-    order = np.argsort(-counts, kind="stable").tolist()
-    sets = [FuzzySet(words[level], levels=(level,)) for level in sorted(order[:MOST_LEVELS])]
-    if rest := order[MOST_LEVELS:]:
+    common = commonest_levels(values, MOST_LEVELS)
+    sets = [FuzzySet(words[level], levels=(level,)) for level in common]
+    if rest := sorted(set(range(len(words))) - set(common)):
         name = "any other"
         while name in words:
             name += " word"

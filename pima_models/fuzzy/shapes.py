@@ -34,6 +34,11 @@ class RuleEdit(BaseModel):
     weight: Annotated[float, Field(ge=0, le=MOST_WEIGHT)] | None = None  # as learnt, or 1
     on: bool = True
 
+    @property
+    def is_switch(self) -> bool:
+        """Whether it only switches a learnt rule off. An added rule has a weight, or is on."""
+        return not self.on and self.weight is None
+
     @model_validator(mode="after")
     def _has_enough_conditions(self) -> Self:
         needed = self.join if isinstance(self.join, int) else int(self.join == "or")

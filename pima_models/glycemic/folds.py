@@ -24,6 +24,7 @@ class Score:
 
     confusion: np.ndarray  # real classes by predicted ones
     uncovered: int  # rows that fire no rule
+    on_training_rows: bool = False  # the system learnt from the rows that score it
 
     @property
     def rows(self) -> int:

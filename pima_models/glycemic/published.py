@@ -20,17 +20,23 @@ CHANGE = "Change"
 class Input(NamedTuple):
     in_paper: str
     meaning: str
+    unit: str
 
 
 INPUTS = {
-    "Age": Input("Age", "In years."),
-    "Triglycerides": Input("Triglycerides", "A fat in the blood, in mg/dL."),
-    "Years with diabetes": Input("Evolutionary time", "The time since the disease began."),
-    "BMI": Input("Body mass index", "Weight over height squared, in kg/m²."),
-    "Waist": Input("Abdominal circumference", "In centimetres."),
-    "Income": Input("Per capita income", "For each member of the household; no unit is published."),
-    "Years of schooling": Input("Time of schooling", "The time spent in education."),
+    "Age": Input("Age", "In years.", "years"),
+    "Triglycerides": Input("Triglycerides", "A fat in the blood, in mg/dL.", "mg/dL"),
+    "Years with diabetes": Input("Evolutionary time", "The time since the disease began.", "years"),
+    "BMI": Input("Body mass index", "Weight over height squared, in kg/m².", "kg/m²"),
+    "Waist": Input("Abdominal circumference", "In centimetres.", "cm"),
+    "Income": Input(
+        "Per capita income",
+        "For each member of the household; no unit is published.",
+        "on a scale of 0 to 1000",
+    ),
+    "Years of schooling": Input("Time of schooling", "The time spent in education.", "years"),
 }
+CHANGE_UNIT = "on a scale of about -7 to 3"
 
 Triangles = Sequence[Sequence[float]]
 

@@ -2,11 +2,12 @@
 
 import re
 
+import numpy as np
 import pandas as pd
 
 from pima_models.errors import InputError
 from pima_models.glycemic.cohort import COLUMNS, GROUP, Cohort, simulated_cohort
-from pima_models.glycemic.published import CHANGE, GROUPS, INPUTS, blank_system
+from pima_models.glycemic.published import CHANGE, CHANGE_UNIT, GROUPS, INPUTS, blank_system, ranges
 from pima_models.schema import LARGEST_VALUE
 from pima_models.tables.cells import as_numbers, is_gap, level_key
 from pima_models.tables.files import read_cells
@@ -19,12 +20,15 @@ _GROUP_WORDS = {
     **dict.fromkeys(("usualcare", "usual", "comparative", "control", "2"), "usual"),
 }
 _NEVER_ZERO = ("Age", "Triglycerides", "BMI", "Waist")
+_MOST_OUTSIDE = 0.5  # the share of patients; an older cohort than the paper's has some
 _UNIT = re.compile(r"[(\[,]\s*[^\d\s].*")  # as in "Waist (cm)"
 
 
 def template() -> pd.DataFrame:
     """The columns that `read_cohort` needs, with a simulated patient from each group to replace."""
-    return simulated_cohort().frame.groupby(GROUP).head(1)
+    units = {name: each.unit for name, each in INPUTS.items()} | {CHANGE: CHANGE_UNIT}
+    headings = {name: f"{name} ({unit})" for name, unit in units.items()}
+    return simulated_cohort().frame.groupby(GROUP).head(1).rename(columns=headings)
 
 
 def read_cohort(
@@ -40,6 +44,7 @@ def read_cohort(
         raise InputError(f"The file has no column for {absent}. The template shows their names.")
     numbers = {column: _numbers(column, found[column], reading) for column in COLUMNS[1:]}
     frame = _complete(pd.DataFrame({GROUP: _groups(found[GROUP]), **numbers}), reading)
+    _note_other_units(frame, reading)
     _note_unlikely_changes(frame[CHANGE], reading)
 
     made_up = len(frame.merge(simulated_cohort().frame))
@@ -110,6 +115,20 @@ def _complete(frame: pd.DataFrame, reading: Reading) -> pd.DataFrame:
             )
             raise InputError(" ".join([fault, *reading.warnings[:2]]))
     return complete.reset_index(drop=True)
+
+
+def _note_other_units(frame: pd.DataFrame, reading: Reading) -> None:
+    """The published sets are fixed, so values in another unit would all fall beyond one end."""
+    ends = np.hstack([ranges(group) for group in GROUPS])
+    for (name, each), low, high in zip(INPUTS.items(), ends.min(1), ends.max(1), strict=True):
+        values = frame[name]
+        # A range that starts at 0 holds any smaller unit, all squeezed into its start.
+        if (~values.between(low, high)).mean() > _MOST_OUTSIDE or values.max() < high / 20:
+            reading.warnings.append(
+                f"{name} runs from {values.min():,g} to {values.max():,g}, and the paper's sets "
+                f"from {low:,g} to {high:,g}. Check its unit ({each.unit}): the expert systems "
+                "and the published sets are wrong in any other."
+            )
 
 
 def _note_unlikely_changes(changes: pd.Series, reading: Reading) -> None:

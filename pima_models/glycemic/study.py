@@ -1,11 +1,11 @@
 """The paper's four systems on one cohort: automatic and expert, for each treatment."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from pima_models.fuzzy.edits import apply_edits
+from pima_models.fuzzy.edits import apply_edits, singled_out
 from pima_models.fuzzy.system import FuzzySystem
 from pima_models.glycemic.cohort import Cohort
 from pima_models.glycemic.expert import expert_system
@@ -30,10 +30,16 @@ class Arm:
         return apply_edits(self.chain.system if kind == "automatic" else self.expert, **edits)
 
     def score(self, kind: str, **edits: Any) -> Score:
-        """An expert system learns nothing, so it is the same in every fold."""
-        if kind == "expert":
+        """An expert system learns nothing, so it is the same in every fold.
+
+        Edits that single out learnt rules mean something else in folds that learn other rules. So
+        such a system has a score only on its own training rows.
+        """
+        alone = kind == "automatic" and bool(singled_out(self.chain.system, edits.get("rules")))
+        if kind == "expert" or alone:
             system = self.system(kind, **edits)
-            return score_folds(self.task, [fold._replace(system=system) for fold in self.folds])
+            score = score_folds(self.task, [fold._replace(system=system) for fold in self.folds])
+            return replace(score, on_training_rows=alone)
         folds = [fold._replace(system=apply_edits(fold.system, **edits)) for fold in self.folds]
         return score_folds(self.task, folds)
 

@@ -22,7 +22,7 @@ class Choices(NamedTuple):
 
 class CrossTable(NamedTuple):
     shares: np.ndarray  # Table 8: classes under the intervention, by classes under usual care
-    uncovered: tuple[int, ...] = ()  # patients who fire no rule, under each
+    undecided: float = 0.0  # the share of patients left out, since a system fires no rule for them
 
     @property
     def by_group(self) -> np.ndarray:
@@ -48,8 +48,7 @@ def simulate_patients(cohort: Cohort, seed: int) -> np.ndarray:
 
 def cross_table(systems: Sequence[FuzzySystem], patients: np.ndarray) -> CrossTable:
     """Every patient through the intervention's system and through usual care's."""
-    first, second = found = [system.infer(patients) for system in systems]
-    count = len(CLASSES)
-    cells = np.bincount(count * first.verdicts + second.verdicts, minlength=count**2)
-    uncovered = tuple(int(np.count_nonzero(~each.covered)) for each in found)
-    return CrossTable(cells.reshape(count, count) / len(patients), uncovered)
+    first, second = (system.infer(patients) for system in systems)
+    count, decided = len(CLASSES), first.covered & second.covered
+    cells = np.bincount((count * first.verdicts + second.verdicts)[decided], minlength=count**2)
+    return CrossTable(cells.reshape(count, count) / len(patients), float(np.mean(~decided)))

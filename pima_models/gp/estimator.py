@@ -39,6 +39,7 @@ class MultigeneClassifier(ReadableClassifier):
     chosen_size: int = 0
 
     method = "gp"
+    choosing = frozenset({"chosen_size"})
 
     def check_settings(self) -> None:
         if self.crossover_rate + self.mutation_rate > 1 + 1e-9:
@@ -47,14 +48,15 @@ class MultigeneClassifier(ReadableClassifier):
                 f"({self.mutation_rate:g}) add up to more than 1. Lower one of them."
             )
 
-    def estimate_seconds(self, rows: int, columns: int) -> float:
+    def estimate_seconds(self, rows: int, columns: int, indicators: int = 0) -> float:
         nodes = 1.6**self.max_depth
         slow_share = len({"log", "tanh"} & set(self.functions)) / len(self.functions)
         each_row = 1e-10 * (2 * self.max_genes + nodes * (0.6 + 30 * slow_share))
         each_child = 2e-8 * self.max_genes**2 + rows * each_row
         # Every gene of the first generation is new, and later only one for each child.
         children = self.population * (self.generations + self.max_genes / 2)
-        return 0.002 + 2e-8 * rows * columns + 2e-5 * self.generations + children * each_child
+        scaling = rows * (2e-8 * columns + 5e-9 * indicators)
+        return 0.002 + scaling + 2e-5 * self.generations + children * each_child
 
     def _train(self, matrix: np.ndarray, labels: np.ndarray, seed: int) -> Iterator[Checkpoint]:
         terminals = learn_terminals(self.schema_, matrix, self.inputs)
@@ -66,26 +68,31 @@ class MultigeneClassifier(ReadableClassifier):
         # Each cell comes from a row of its own, so the model holds no patient's record.
         drawn = random.integers(len(matrix), size=(_PROBES, matrix.shape[1]))
         equation = partial(Equation, self.schema_, terminals, np.take_along_axis(matrix, drawn, 0))
-        best = equation(search.constant)
+        best = constant = equation(search.constant)
         history: list[tuple[int, Equation]] = []
         by_size: dict[int, Record] = {}
 
         def learnt() -> Learnt:
-            return Learnt(best, tuple(history), tuple(map(equation, _front(by_size))))
+            front = tuple(map(equation, _front(by_size)))
+            candidates = constant, *front
+            return Learnt(self.choose(candidates), tuple(history), front, candidates)
 
         for generation, records in search.run(self.generations):
             for record in records or ():
                 by_size[record.size] = record
-                if self._cost(record) < self._cost(best.record):
+                if self._fitness(record) < self._fitness(best.record):
                     best = equation(record)
             if records is not None:
                 history.append((generation, best))
             yield len(history) / self.generations, learnt
 
-    def _cost(self, record: Record) -> float:
-        """Which equation is kept: the fittest, or the most accurate within the chosen size."""
+    def choose(self, candidates: Sequence[Equation]) -> Equation:
+        """The fittest, or the most accurate within the chosen size. The smallest come first."""
         if self.chosen_size:
-            return record.error if record.size <= self.chosen_size else math.inf
+            return [each for each in candidates if each.size <= self.chosen_size][-1]
+        return min(candidates, key=lambda each: self._fitness(each.record))
+
+    def _fitness(self, record: Record) -> float:
         return record.error + self.size_penalty * record.size
 
     def _rules(self, inputs: int, random: np.random.Generator) -> Rules:

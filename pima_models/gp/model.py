@@ -19,6 +19,7 @@ from pima_models.gp.search import Record
 from pima_models.gp.terminals import Terminal
 from pima_models.gp.writing import PLAIN, latex_equation
 from pima_models.model import Explanation, ReadableModel, agreeing
+from pima_models.rendering.wording import beside
 from pima_models.schema import Schema
 
 _DIGITS = (4, 5, 6, 8, 11, 17)
@@ -137,8 +138,13 @@ class Equation(ReadableModel):
         steps["Adds"] = steps["Coefficient"] * steps["Value"]
         total = self.outputs(row[None])[0]
         side, verdict = ("at least", 1) if total >= 0.5 else ("below", 0)
-        summary = f"The terms add up to {total:.4g}, {side} 0.5: {self.schema.classes[verdict]}."
-        return Explanation(summary, steps)
+        shown = beside(total, 0.5, 4) if abs(total) < 1e6 else f"{total:.4g}"
+        summary = f"The terms add up to {shown}, {side} 0.5: {self.schema.classes[verdict]}."
+        reads = [
+            [self.terminals[i].column for i in algebra.terminals_in(p)] for p in self._products
+        ]
+        digits = next(d for d in _DIGITS if algebra.rounded(self.clinical, d) == self.clinical)
+        return Explanation(summary, steps, reads, min(digits + 2, _DIGITS[-1]))
 
     def diagram(self, row: np.ndarray | None = None) -> str | None:
         if not 0 < self.size <= MOST_DRAWN_NODES:

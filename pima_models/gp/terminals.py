@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from pima_models.learning.features import commonest_levels
 from pima_models.schema import Schema
 
 _MOST_LEVELS = 20
@@ -56,8 +57,7 @@ def learn_terminals(
 
 
 def _common_levels(cells: np.ndarray, most: int) -> list[int]:
-    counts = np.bincount(cells.astype(int))
-    if len(counts) == 2:  # one indicator says it all
+    if cells.max() == 1:  # one indicator says it all
         return [1]
     # A level seen once is an identifier: a gene could only memorise its row.
-    return sorted(i for i in np.argsort(-counts, kind="stable")[:most].tolist() if counts[i] > 1)
+    return commonest_levels(cells, most, fewest_rows=2)

@@ -10,6 +10,9 @@ from pima_models.gp.state import Pool, Population, inner_kernel, search_kernel
 # The search works in single precision. A gene is left out when rounding could pass for signal:
 _LEAST_NEW_SHARE = 1e-4  # this little of it is left unexplained by the genes before it,
 _LEAST_SPREAD = 1e-4  # or it varies this little, outright or beside its own size.
+# Weighted genes that cancel each other magnify the rounding of their dot products. The most that
+# this could take off the mean squared error is added to it, and may not pass a limit.
+_ROUNDING, _MOST_DOUBT = 1e-7, 2e-5
 
 
 class Goal(NamedTuple):
@@ -56,14 +59,18 @@ def _place(old: Population, parent: int, gene: int, likely: int) -> int:
 def weigh(goal: Goal, pool: Pool, new: Population) -> None:
     """Set every individual's weights, RMS error, size and fitness."""
     for child in range(len(new.fitness)):
-        explained = _factorise(goal, pool, new, child)
-        _substitute(goal, pool, new, child)
-        new.errors[child] = math.sqrt(max(goal.mean * (1 - goal.mean) - explained / goal.rows, 0))
+        least_new, explained, doubt = _LEAST_NEW_SHARE, 0.0, math.inf
+        while not doubt <= _MOST_DOUBT:
+            explained = _factorise(goal, pool, new, child, least_new)
+            doubt = _ROUNDING * _substitute(goal, pool, new, child) ** 2 / goal.rows
+            least_new *= 10
+        unexplained = max(goal.mean * (1 - goal.mean) - explained / goal.rows, 0)
+        new.errors[child] = math.sqrt(unexplained + doubt)
         new.fitness[child] = new.errors[child] + goal.size_penalty * new.sizes[child]
 
 
 @inner_kernel
-def _factorise(goal: Goal, pool: Pool, new: Population, child: int) -> float:
+def _factorise(goal: Goal, pool: Pool, new: Population, child: int, least_new: float) -> float:
     """Factorise the centred normal equations, and give the sum of squares that they explain."""
     factor, explained, share = goal.factor, 0.0, 1 / goal.rows
     for one in range(new.counts[child]):
@@ -84,7 +91,7 @@ def _factorise(goal: Goal, pool: Pool, new: Population, child: int) -> float:
         noise = _LEAST_SPREAD * max(1.0, abs(pool.offsets[gene]))
         factor[one, one] = factor[-1, one] = 0.0
         # A gene that overflowed fails these tests too.
-        if left > _LEAST_NEW_SHARE * squares and left > goal.rows * noise * noise:
+        if left > least_new * squares and left > goal.rows * noise * noise:
             factor[one, one] = 1 / math.sqrt(left)
             factor[-1, one] = with_outcome * factor[one, one]
             explained += factor[-1, one] * factor[-1, one]
@@ -92,8 +99,9 @@ def _factorise(goal: Goal, pool: Pool, new: Population, child: int) -> float:
 
 
 @inner_kernel
-def _substitute(goal: Goal, pool: Pool, new: Population, child: int) -> None:
-    factor, bias, size = goal.factor, goal.mean, 0
+def _substitute(goal: Goal, pool: Pool, new: Population, child: int) -> float:
+    """Set the weights and the size, and give the summed norms of the weighted genes."""
+    factor, bias, size, norms = goal.factor, goal.mean, 0, 0.0
     for one in range(new.counts[child] - 1, -1, -1):
         gene, weight = new.genes[child, one], 0.0
         if factor[one, one] > 0:
@@ -105,8 +113,10 @@ def _substitute(goal: Goal, pool: Pool, new: Population, child: int) -> None:
         if weight != 0:
             bias -= weight * (pool.offsets[gene] + pool.moments[gene, 0] / goal.rows)
             size += pool.lengths[gene]
+            norms += abs(weight) * math.sqrt(pool.moments[gene, 1])
         new.weights[child, one] = weight
     new.weights[child, -1], new.sizes[child] = bias, size
+    return norms
 
 
 @search_kernel

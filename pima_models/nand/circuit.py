@@ -84,7 +84,8 @@ class Circuit(ReadableModel):
             Output=outputs,
         )
         verdict, reason = self.schema.classes[outputs[0]], self.rule.reason(row)
-        return Explanation(f"{reason}The circuit gives {outputs[0]}: {verdict}.", steps)
+        reads = [[one.position for one in kinds_read([gate])] for gate in self.gates]
+        return Explanation(f"{reason}The circuit gives {outputs[0]}: {verdict}.", steps, reads)
 
     def diagram(self, row: np.ndarray | None = None) -> str:
         return draw_circuit(self.gates, self.schema.classes, row)

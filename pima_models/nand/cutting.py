@@ -1,12 +1,14 @@
 """Where each column is cut into classes, and which columns the circuit may use."""
 
 from collections.abc import Collection, Mapping, Sequence
-from math import ceil, floor, log10
+from math import floor, log10
 
 import numpy as np
 from scipy.special import xlogy
 
 from pima_models.errors import InputError
+from pima_models.learning.features import commonest_levels
+from pima_models.learning.sampling import sample_rows
 from pima_models.nand.classes import Input, membership
 from pima_models.schema import Schema
 
@@ -32,10 +34,15 @@ def choose_inputs(
     cut_rule: str,
     edits: Mapping[str, Sequence[float]],
     most: int,
+    seed: int,
 ) -> list[Input]:
-    """At most `most` columns in classes. `edits` gives cuts by name, in place of the rule's."""
-    step = ceil(max(matrix.size / _MOST_CELLS, len(matrix) / _MOST_ROWS))
-    sample, outcomes = matrix[::step], labels[::step]
+    """At most `most` columns in classes. `edits` gives cuts by name, in place of the rule's.
+
+    A circuit reaches the first ones most easily, so their order must not be the file's: it is
+    Table 1's where they all take its cuts, and otherwise the strongest come first.
+    """
+    rows = sample_rows(labels, min(_MOST_CELLS // matrix.shape[1], _MOST_ROWS), seed)
+    sample, outcomes = matrix[rows], labels[rows]
     edited = {schema.position(name): cuts for name, cuts in edits.items()}
     if cut_rule == "learnt":
         targets = np.array([outcomes, _linear_verdicts(schema, sample, outcomes)])
@@ -57,7 +64,9 @@ def choose_inputs(
             cuts = _thirds(values.min(), values.max())
         inputs.append(Input(position, column, tuple(map(float, cuts)), strict=strict))
     inputs = [one for one in inputs if one.count]
-    return inputs if len(inputs) <= most else _strongest(inputs, sample, outcomes, most, edited)
+    if len(inputs) <= most and cut_rule == "thirds" and all(one.column.pima for one in inputs):
+        return sorted(inputs, key=lambda one: list(TABLE_1).index(one.column.pima or ""))
+    return inputs and _strongest(inputs, sample, outcomes, min(most, len(inputs)), edited)
 
 
 def _strongest(
@@ -73,9 +82,10 @@ def _strongest(
     Room is left for the columns in `kept`, so that moving a cut never loses its input.
     """
     classes = membership(inputs, matrix).astype(np.float32)
-    classes -= classes.mean(axis=1, keepdims=True)
-    products = (classes @ classes.T).astype(float)
-    links = (classes @ labels.astype(np.float32)).astype(float)
+    # Counts are exact in single precision, so they are centred afterwards.
+    counts = classes.sum(axis=1, dtype=float)
+    products = classes @ classes.T - np.outer(counts, counts) / len(labels)
+    links = classes @ labels.astype(np.float32) - counts * labels.mean()
     starts, chosen = np.cumsum([0, *(one.count for one in inputs)]), list[int]()
     owed = np.array([one.position in kept for one in inputs])
     for room in range(most, 0, -1):
@@ -93,9 +103,8 @@ def _strongest(
 
 
 def _common_levels(values: np.ndarray) -> tuple[int, ...]:
-    counts = np.bincount(values.astype(int))
-    common = np.argsort(-counts, kind="stable")[: min(MOST_LEVELS, np.count_nonzero(counts))]
-    return tuple(sorted(common.tolist())) if len(common) > 1 else ()
+    common = commonest_levels(values, MOST_LEVELS)
+    return tuple(common) if len(common) > 1 else ()
 
 
 def _thirds(low: float, high: float) -> list[float]:

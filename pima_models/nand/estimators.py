@@ -13,7 +13,7 @@ from pima_models.nand.bits import pack_words
 from pima_models.nand.chance import Rain, as_chance
 from pima_models.nand.circuit import Circuit
 from pima_models.nand.classes import membership
-from pima_models.nand.cutting import choose_inputs
+from pima_models.nand.cutting import MOST_LEVELS, choose_inputs
 from pima_models.nand.fitness import Population, make_judge
 from pima_models.nand.genetic import Breeding, evolve
 from pima_models.nand.genome import Genome
@@ -45,10 +45,10 @@ class NandNetwork(ReadableClassifier):
         rating = 2e-8 + 1e-9 * self.gates + patterns * (1.5e-11 + 3e-12 * self.gates)
         return self.population * (self._move_seconds(words) + rating)
 
-    def estimate_seconds(self, rows: int, columns: int) -> float:
-        inputs = min(columns, self.most_inputs)
-        words = Genome(3 * inputs, self.gates).words
-        patterns = min(rows / 2, 2.5 ** min(inputs, 20))
+    def estimate_seconds(self, rows: int, columns: int, indicators: int = 0) -> float:
+        inputs, classes = min(columns, self.most_inputs), min(3 + indicators / columns, MOST_LEVELS)
+        words = Genome(round(classes * inputs), self.gates).words
+        patterns = min(rows / 2, (classes - 0.5) ** min(inputs, 20))
         searching = self.generations * self._generation_seconds(words, patterns)
         return 0.004 + (1e-4 + 5e-8 * rows) * columns + searching
 
@@ -61,7 +61,7 @@ class NandNetwork(ReadableClassifier):
                 )
 
     def _train(self, matrix: np.ndarray, labels: np.ndarray, seed: int) -> Iterator[Checkpoint]:
-        cutting = self.cut_rule, self.cuts or {}, self.most_inputs
+        cutting = self.cut_rule, self.cuts or {}, self.most_inputs, seed
         inputs = choose_inputs(self.schema_, matrix, labels, *cutting)
         member = membership(inputs, matrix)
         genome, generator = Genome(len(member), self.gates), np.random.default_rng(seed)

@@ -15,9 +15,10 @@ from pima_models.c45.trimming import capped
 from pima_models.errors import InputError
 from pima_models.fuzzy.sets import Variable
 from pima_models.fuzzy.system import FuzzySystem
+from pima_models.learning.sampling import sample_rows
 from pima_models.neurofuzzy.anfis import Epoch, train_anfis
 from pima_models.neurofuzzy.placing import grid_of, is_movable, placed, starting_variable
-from pima_models.neurofuzzy.trees import Wording, input_gains
+from pima_models.neurofuzzy.trees import Wording, ranked_inputs
 from pima_models.schema import Schema
 
 ANFIS_ROWS, TREE_ROWS = 2000, 50_000  # a larger table is sampled
@@ -82,7 +83,7 @@ class Chain:
         """The tree in Graphviz, with the path of a row's strongest sets lit."""
         if row is not None:
             row = self.wording.answers(self.wording.words(row[None]))[0]
-        return self.tree.diagram(row, boxes=41)
+        return self.tree.diagram(row, boxes=41, branch=partial(self.wording.branch, self.tree))
 
 
 def learn_chain(
@@ -93,8 +94,8 @@ def learn_chain(
     Sets that are `given` take the place of ANFIS's.
     """
     rng = np.random.default_rng(seed)
-    task = _sampled(task, TREE_ROWS, rng)
-    few = _sampled(task, ANFIS_ROWS, rng)
+    task = task.only(sample_rows(task.labels, TREE_ROWS, rng))
+    few = task.only(sample_rows(task.labels, ANFIS_ROWS, rng))
     starting = tuple(given) or tuple(
         starting_variable(column, values, recipe.sets_per_input, recipe.start == "even")
         for column, values in zip(task.schema.columns, task.matrix.T, strict=True)
@@ -112,12 +113,6 @@ def learn_chain(
     yield 1.0, partial(complete, epochs)
 
 
-def _sampled(task: Task, most: int, rng: np.random.Generator) -> Task:
-    if len(task.labels) <= most:
-        return task
-    return task.only(np.sort(rng.choice(len(task.labels), most, replace=False)))
-
-
 def _inputs(
     recipe: Recipe, task: Task, wording: Wording, rng: np.random.Generator
 ) -> tuple[int, ...]:
@@ -125,8 +120,8 @@ def _inputs(
         return tuple(sorted(set(map(task.schema.position, recipe.inputs))))
     if len(wording.inputs) <= recipe.most_inputs:
         return wording.inputs
-    gains = input_gains(wording, task.matrix, task.labels, rng)
-    return tuple(sorted(np.argsort(-gains, kind="stable")[: recipe.most_inputs].tolist()))
+    ranked = ranked_inputs(wording, task.matrix, task.labels, rng)
+    return tuple(sorted(ranked[: recipe.most_inputs].tolist()))
 
 
 def _epochs(

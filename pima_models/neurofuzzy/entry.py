@@ -1,5 +1,7 @@
 """The neuro-fuzzy classifier's registry entry."""
 
+from dataclasses import replace
+
 from pima_models.fuzzy.shapes import RULE_EDITS, SET_EDITS
 from pima_models.method import Method, PaperProtocol
 from pima_models.parameters import Choice, Flag, Inputs, Integer, Real
@@ -137,8 +139,7 @@ _PARAMETERS = (
         "kept unless they lower the training accuracy.",
         paper=False,
     ),
-    SET_EDITS,
-    RULE_EDITS,
+    *(replace(edits, basis=("sets_per_input", "start")) for edits in (SET_EDITS, RULE_EDITS)),
 )
 
 ENTRIES = (

@@ -9,7 +9,7 @@ import numpy as np
 from sklearn.utils import Tags
 
 from pima_models.estimator import Checkpoint, Learnt, ReadableClassifier
-from pima_models.fuzzy.edits import apply_edits
+from pima_models.fuzzy.edits import singled_out
 from pima_models.fuzzy.model import FuzzyModel
 from pima_models.fuzzy.sets import score_variable
 from pima_models.fuzzy.system import FuzzySystem
@@ -33,13 +33,16 @@ class NeuroFuzzyClassifier(Recipe, ReadableClassifier):
 
     method = "neuro-fuzzy"
 
-    def estimate_seconds(self, rows: int, columns: int) -> float:
+    def estimate_seconds(self, rows: int, columns: int, indicators: int = 0) -> float:
         inputs = min(len(self.inputs or range(self.most_inputs)), columns)
         coefficients = self.sets_per_input**inputs * (1 + inputs * (self.outputs == "linear"))
         few = min(rows, ANFIS_ROWS)
         unknowns = min(coefficients, few)
         epoch = 5e-4 + few * (3e-11 * unknowns**2 + 3e-10 * min(coefficients, MOST_COEFFICIENTS))
-        trees = 2e-6 * few * columns + 5e-7 * (min(rows, TREE_ROWS) + self.mixed_rows) * inputs
+        trees = (
+            few * (2e-6 * columns + 1e-7 * indicators)
+            + 5e-7 * (min(rows, TREE_ROWS) + self.mixed_rows) * inputs
+        )
         return 0.005 + 5e-8 * rows * columns + trees + (self.epochs + 1) * epoch
 
     def _train(self, matrix: np.ndarray, labels: np.ndarray, seed: int) -> Iterator[Checkpoint]:
@@ -50,8 +53,8 @@ class NeuroFuzzyClassifier(Recipe, ReadableClassifier):
 
     def _learnt(self, complete: Callable[[], Chain], task: Task) -> Learnt:
         chain = complete()
-        system = apply_edits(chain.system, self.sets, self.rules)
-        return Learnt(FuzzyModel.of(system, task.matrix, task.labels), details=chain)
+        model = FuzzyModel.edited(chain.system, self.sets, self.rules, task.matrix, task.labels)
+        return Learnt(model, details=chain, edited_parts=singled_out(chain.system, self.rules))
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

@@ -1,5 +1,6 @@
 """C4.5 on inputs that are cut into words: each value counts as its strongest set."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -8,7 +9,7 @@ import numpy as np
 from scipy.special import xlogy
 
 from pima_models.c45.growing import Settings, grow_tree
-from pima_models.c45.model import Leaf
+from pima_models.c45.model import Leaf, Tree
 from pima_models.fuzzy.rules import Condition, Rule
 from pima_models.fuzzy.sets import Variable
 from pima_models.schema import Column, Schema
@@ -58,13 +59,22 @@ class Wording:
         return np.array(lines).T
 
     def rule(self, leaf: Leaf) -> Rule:
-        """Two tests of one input on the way to a leaf become one condition."""
+        return Rule(tuple(self._conditions(leaf.conditions).values()), leaf.verdict)
+
+    def branch(self, tree: Tree, node: int) -> str:
+        """What is known of the input that leads to a node, in the words of the rules below it."""
+        tests = [tree.condition(step) for step in tree.path(node)]
+        variable = self.questions[tests[-1].column].variable
+        return self._conditions(tests)[variable].words(self.variables)
+
+    def _conditions(self, tests: Iterable[tuple[int, str, float]]) -> dict[int, Condition]:
+        """Two tests of one input become one condition."""
         allowed: dict[int, tuple[int, ...]] = {}
-        for question, _, answer in leaf.conditions:
+        for question, _, answer in tests:
             variable, groups = self.questions[question]
             group = groups[int(answer)]
             allowed[variable] = tuple(i for i in allowed.get(variable, group) if i in group)
-        return Rule(tuple(Condition(*each) for each in allowed.items()), leaf.verdict)
+        return {variable: Condition(variable, sets) for variable, sets in allowed.items()}
 
     def _groupings(self, position: int) -> list[tuple[tuple[int, ...], ...]]:
         variable = self.variables[position]
@@ -83,18 +93,35 @@ class Wording:
         return Column(variable.name, 0.0, tuple(levels))
 
 
-def input_gains(
+def ranked_inputs(
     wording: Wording, matrix: np.ndarray, labels: np.ndarray, rng: np.random.Generator
 ) -> np.ndarray:
-    """The information that each column gains in a few small trees, each on a share of the rows."""
-    answers, size = wording.answers(wording.words(matrix)), round(_TRIAL_ROWS * len(labels))
+    """The columns by the information that they gain in a few small trees, most first.
+
+    Each tree sees a share of the rows. Ties go to the column that tells more alone.
+    """
+    words = wording.words(matrix)
+    answers, size = wording.answers(words), round(_TRIAL_ROWS * len(labels))
+    classes = len(wording.classes)
+    left = [
+        _entropy(
+            np.bincount(classes * line + labels, minlength=classes * (line.max() + 1)), classes
+        ).sum()
+        for line in words.values()
+    ]
     owners = np.array([question.variable for question in wording.questions])
     settings = Settings(smallest_leaf=max(2, _TRIAL_LEAF * size), prune=False)
     gains = np.zeros(len(wording.variables))
     for _ in range(_TRIAL_TREES):
         rows = rng.choice(len(labels), size, replace=False)
         tree = grow_tree(answers[rows], wording.schema, labels[rows], settings)
-        entropy = xlogy(tree.totals, tree.totals) - xlogy(tree.counts, tree.counts).sum(axis=1)
+        entropy = _entropy(tree.counts, classes)
         entropy -= np.bincount(tree.parent[1:], entropy[1:], len(entropy))
         np.add.at(gains, owners[tree.column[tree.width > 0]], entropy[tree.width > 0])
-    return gains
+    return np.lexsort((left, -gains.round(_TIE_DECIMALS)))
+
+
+def _entropy(counts: np.ndarray, classes: int) -> np.ndarray:
+    """For each run of counts by class, the entropy times the rows."""
+    counts = counts.reshape(-1, classes)
+    return xlogy(counts.sum(axis=1), counts.sum(axis=1)) - xlogy(counts, counts).sum(axis=1)

@@ -7,8 +7,9 @@ from typing import ClassVar
 import numpy as np
 from sklearn.utils import Tags
 
-from pima_models.baselines.model import Features
 from pima_models.estimator import Checkpoint, Learnt, ReadableClassifier
+from pima_models.learning.features import Features
+from pima_models.learning.sampling import sample_rows
 from pima_models.softset import weights
 from pima_models.softset.model import SoftSet
 from pima_models.softset.pairs import MeanPairing, Pairing, PercentPairing
@@ -27,17 +28,16 @@ class _SoftSetClassifier(ReadableClassifier):
     def _pairing(self, values: np.ndarray, labels: np.ndarray) -> Pairing:
         raise NotImplementedError
 
-    def estimate_seconds(self, rows: int, columns: int) -> float:
-        kept = min(columns, self.most_inputs)
+    def estimate_seconds(self, rows: int, columns: int, indicators: int = 0) -> float:
+        kept = min(columns + indicators, self.most_inputs)
         fitting = (self.weighting == "fitted") * (2e-7 + 2e-9 * kept)
         return 0.005 + 6e-8 * rows * columns + fitting * min(rows * kept, _MOST_CELLS)
 
     def _train(self, matrix: np.ndarray, labels: np.ndarray, seed: int) -> Iterator[Checkpoint]:
-        inputs = Features.learn(self.schema_, matrix, scaled=False)
-        stride = 1 + len(labels) * len(inputs.names) // _MOST_CELLS
-        sample = np.concatenate([np.flatnonzero(labels == label)[::stride] for label in (0, 1)])
+        inputs = self._chosen(Features.learn(self.schema_, matrix, True), matrix, labels)
+        sample = sample_rows(labels, _MOST_CELLS // len(inputs.names), seed)
         matrix, labels = matrix[sample], labels[sample]
-        inputs = self._scaled(self._chosen(inputs, matrix, labels), matrix)
+        inputs = self._scaled(inputs, inputs.raw(matrix))
         values = inputs.of(matrix)
         pairing = self._pairing(values, labels)
         model = SoftSet(self.schema_, inputs, pairing, self._weights(pairing, values, labels))
@@ -46,27 +46,23 @@ class _SoftSetClassifier(ReadableClassifier):
         yield 1.0, lambda: Learnt(model)
 
     def _chosen(self, inputs: Features, matrix: np.ndarray, labels: np.ndarray) -> Features:
-        """The inputs that go most with the class, in the table's order."""
-        values = inputs.of(matrix)
-        links = np.abs((labels - labels.mean()) @ (values - values[0])) / _or_one(
-            values.std(axis=0)
-        )
+        """The standardised inputs that go most with the class, in the table's order."""
+        sparse, centred = inputs.sparse(), labels - labels.mean()
+        links = np.abs(sum(centred[r] @ sparse.of(matrix[r]) for r in sparse.blocks(matrix)))
         # Of a column with two words, the first says nothing that the second does not.
         two_words = [len(self.schema_.columns[i].levels or ()) == 2 for i in inputs.sources]
         spare = (inputs.levels == 0) & two_words & (np.bincount(inputs.sources)[inputs.sources] > 1)
         ranked = np.argsort(-links.round(6), kind="stable")
-        kept = np.sort(ranked[~spare[ranked]][: self.most_inputs])
-        return Features([inputs.names[i] for i in kept], inputs.sources[kept], inputs.levels[kept])
+        return inputs.only(np.sort(ranked[~spare[ranked]][: self.most_inputs]))
 
-    def _scaled(self, inputs: Features, matrix: np.ndarray) -> Features:
+    def _scaled(self, inputs: Features, values: np.ndarray) -> Features:
         if self.scaling == "raw":
-            return inputs
-        values = inputs.of(matrix)
-        if self.scaling == "minmax":
+            centre, spread = np.zeros((2, len(inputs.names)))
+        elif self.scaling == "minmax":
             centre, spread = values.min(axis=0), np.ptp(values, axis=0)
         else:
             centre, spread = values.mean(axis=0), (values - values[0]).std(axis=0)
-        return replace(inputs, centre=centre, spread=_or_one(spread))
+        return replace(inputs, centre=centre, spread=np.where(spread > 0, spread, 1.0))
 
     def _weights(self, pairing: Pairing, values: np.ndarray, labels: np.ndarray) -> np.ndarray:
         if self.weighting == "majority":
@@ -97,7 +93,3 @@ class PercentSoftSet(_SoftSetClassifier):
 
     def _pairing(self, values: np.ndarray, labels: np.ndarray) -> Pairing:
         return PercentPairing.learn(values, labels, self.clip)
-
-
-def _or_one(spreads: np.ndarray) -> np.ndarray:
-    return np.where(spreads > 0, spreads, 1.0)

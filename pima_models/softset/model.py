@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from pima_models.baselines.model import Features
+from pima_models.learning.features import Features
 from pima_models.model import Explanation, ReadableModel, agreeing
+from pima_models.rendering.wording import decimals_apart
 from pima_models.schema import Schema
 from pima_models.softset.pairs import Pairing
 
@@ -68,11 +69,14 @@ class SoftSet(ReadableModel):
         )
         (negative, positive), (against, towards) = self.schema.classes, products.sum(axis=1)
         says_positive = self.scores(row[None])[0] > 0.5
+        shown = f"z.{decimals_apart([towards - against, self.threshold], 3)}f"
         return Explanation(
-            f"The totals are {towards:.3f} for {positive} and {against:.3f} for {negative}. The "
-            f"lead, {towards - against:.3f}, is {'' if says_positive else 'not '}above "
-            f"{self.threshold:g}: {positive if says_positive else negative}.",
+            f"The totals are {towards:{shown}} for {positive} and {against:{shown}} for "
+            f"{negative}. The lead, {towards - against:{shown}}, is "
+            f"{'' if says_positive else 'not '}above {self.threshold:g}: "
+            f"{positive if says_positive else negative}.",
             steps,
+            [*zip(self.inputs.sources)] * 2,
         )
 
     def _lines(self, **columns: object) -> pd.DataFrame:
@@ -83,4 +87,4 @@ class SoftSet(ReadableModel):
 
 
 def _pairs_text(pairs: np.ndarray) -> list[str]:
-    return [f"[{first:g}, {second:g}]" for first, second in pairs.reshape(-1, 2).round(3) + 0.0]
+    return [f"[{first:g}, {second:g}]" for first, second in pairs.reshape(-1, 2).round(4) + 0.0]

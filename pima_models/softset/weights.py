@@ -23,9 +23,9 @@ def difference_weights(firsts: np.ndarray, labels: np.ndarray) -> np.ndarray:
 
 def fitted_weights(firsts: np.ndarray, labels: np.ndarray, shrinkage: float) -> np.ndarray:
     """All weights together, by logistic regression on the pairs."""
-    spread = _spread(firsts)
+    spread = _spread(firsts) * shrinkage**0.5  # smaller inputs feel the same penalty more
     standard = ((firsts - firsts.mean(axis=0)) / spread).reshape(len(labels), -1)
-    fitted = LogisticRegression(C=1 / shrinkage, solver="newton-cholesky").fit(standard, labels)
+    fitted = LogisticRegression(solver="newton-cholesky").fit(standard, labels)
     return _table(fitted.coef_.reshape(spread.shape) / spread)
 
 

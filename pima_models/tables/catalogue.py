@@ -1,5 +1,6 @@
 """The bundled tables, and the one way to load any table."""
 
+from copy import deepcopy
 from dataclasses import replace
 from functools import cache
 from os import PathLike
@@ -43,11 +44,11 @@ def load_table(source: str | PathLike[str], **choices: Any) -> Table:
     if not isinstance(source, str) or source not in BUNDLED:
         return read_table(_content(Path(source).expanduser()), Path(source).name, **choices)
     usual = _bundled(source)
-    if all(choice is None for choice in choices.values()):
-        return usual
-    table = _read_bundled(source, **choices)
-    unchanged = table.frame.equals(usual.frame) and np.array_equal(table.labels, usual.labels)
-    return usual if unchanged else table
+    if any(choice is not None for choice in choices.values()):
+        table = _read_bundled(source, **choices)
+        if not (table.frame.equals(usual.frame) and np.array_equal(table.labels, usual.labels)):
+            return table
+    return deepcopy(usual)  # so that a caller's change stays the caller's
 
 
 @cache

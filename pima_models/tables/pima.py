@@ -2,6 +2,9 @@
 
 import re
 from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
 
 ALIASES = {
     "Pregnancies": ("preg", "pregnant", "npreg"),
@@ -20,6 +23,17 @@ UNITS = {
     "Insulin": "µU/mL",
     "BMI": "kg/m²",
     "Age": "years",
+}
+# In those units, the median of any group of patients lies well within these.
+_MEDIANS = {
+    "Pregnancies": (1, 17),
+    "Glucose": (44, 400),
+    "BloodPressure": (24, 200),
+    "SkinThickness": (7, 99),
+    "Insulin": (5, 846),
+    "BMI": (14, 70),
+    "DiabetesPedigreeFunction": (0.05, 2.5),
+    "Age": (5, 100),
 }
 ZERO_IS_MISSING = ("Glucose", "BloodPressure", "SkinThickness", "Insulin", "BMI")
 CLASSES = ("no diabetes", "diabetes")
@@ -56,6 +70,26 @@ def pima_names(names: Sequence[str]) -> list[str | None]:
     if len(set(found) - {None}) >= 5 or (None not in found and "Glucose" in found):
         return found
     return [None] * len(found)
+
+
+def pima_columns(names: Sequence[str], columns: Sequence[Any]) -> list[str | None]:
+    """`pima_names`, of the columns that are in Pima's units: scaled ones keep their names."""
+    named = pima_names(names)
+    found = [
+        name if name and _in_units(name, cells) else None
+        for name, cells in zip(named, columns, strict=True)
+    ]
+    # Scaling can leave the pedigree plausible, but not most of the others.
+    most = 2 * (len(found) - found.count(None)) > len(named) - named.count(None)
+    return found if most else [None] * len(found)
+
+
+def _in_units(name: str, cells: Any) -> bool:
+    if cells.dtype.kind not in "iuf":
+        return False
+    low, high = _MEDIANS[name]
+    measured = cells[cells > 0]
+    return not len(measured) or bool(low <= np.median(measured) <= high)
 
 
 def is_pima_outcome(target: str, columns: Sequence[str]) -> bool:

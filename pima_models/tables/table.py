@@ -9,7 +9,10 @@ import numpy as np
 import pandas as pd
 
 from pima_models.errors import InputError
+from pima_models.schema import Schema
 from pima_models.tables.reading import Reading
+
+_MOST_ENCODINGS, _MOST_ENCODED_CELLS = 8, 10_000_000  # that a table keeps, besides the latest
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,8 +58,28 @@ class Table:
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Table) and (self.name, self.digest) == (other.name, other.digest)
 
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_encodings"}
+
     def __hash__(self) -> int:
         return hash(self.digest)
+
+    @cached_property
+    def levels(self) -> list[int]:
+        """How many different values each text column has."""
+        return [cells.nunique() for _, cells in self.frame.items() if cells.dtype.kind != "f"]
+
+    def encoded(self, schema: Schema, impute: bool) -> np.ndarray:
+        """Every row as a matrix. Models with the same training rows share one."""
+        key, kept = (schema, impute), vars(self).get("_encodings", [])
+        for other, matrix in kept:
+            if other == key:
+                return matrix
+        room = min(_MOST_ENCODINGS, _MOST_ENCODED_CELLS // self.frame.size)
+        kept = vars(self)["_encodings"] = kept[:room]
+        matrix = schema.encode(self.frame, impute)
+        vars(self)["_encodings"] = [(key, matrix), *kept]
+        return matrix
 
     def prepared(self, missing: str) -> "Table":
         """The table under a missing-value policy. Rows keep their index.

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from pima_models.methods import get_method
 from pima_models.wbbn.entry import SUPPORTS
 from pima_models.wbbn.mining import Miner, Records
 from pima_models.wbbn.rules import class_rules, partial_confidences
@@ -33,7 +34,8 @@ def lacking(name: str, any_rules: bool, passing: int, changes: dict[str, Any]) -
         fault = f"No rule{f' for {name}' * any_rules} survives these thresholds."
     if not changes:
         return f"{fault} No thresholds would help a short one: try other bins."
-    settings = ", ".join(f"{parameter}={value}" for parameter, value in changes.items())
+    entry = get_method("wbbn")
+    settings = ", ".join(entry.parameter(name).phrase(value) for name, value in changes.items())
     return f"{fault} To get one{f' for {name}' * (not any_rules)}, try {settings}."
 
 

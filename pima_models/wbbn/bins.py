@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pima_models.learning.features import commonest_levels
 from pima_models.schema import Column, Schema
 from pima_models.wbbn.kernels import purest_cuts
 
@@ -97,8 +98,7 @@ def learn_bins(
     for position, column in enumerate(schema.columns):
         values = np.ascontiguousarray(matrix[:, position])
         if column.levels is not None:
-            rows = np.bincount(values.astype(int))
-            marks = np.sort(np.argsort(-rows, kind="stable")[:MOST_LEVELS]).tolist()
+            marks: Sequence[float] = commonest_levels(values, MOST_LEVELS, fewest_rows=0)
         elif binning == "lucs-kdd" and column.pima:
             marks = LUCS_KDD_CUTS[column.pima]
         elif binning == "width":

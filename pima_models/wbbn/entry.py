@@ -113,6 +113,7 @@ _PARAMETERS = (
         "For typed weighting: each input's weight, a list from its lowest bin up, or one for each "
         "level of a text. Whatever is left out weighs 0.5.",
         when={"weighting": ("typed",)},
+        basis=("bins", "binning"),
         shape=Annotated[dict[str, _Weights], Field(max_length=1000)],
         example='{"Glucose": [0.8, 0.3, 0.3, 1], "Age": 0.7}',
     ),

@@ -43,10 +43,11 @@ class WeightedNetwork(ReadableClassifier):
         """How often the rows are counted for every set."""
         return 1 + (self.strong_rules if self.combining == "evidence" else 0)
 
-    def estimate_seconds(self, rows: int, columns: int) -> float:
+    def estimate_seconds(self, rows: int, columns: int, indicators: int = 0) -> float:
         sets = work = 0.0
         # A column's conditions, and how many of them a row meets.
         named, met = (2 * self.bins - 2, self.bins - 1) if self.open_ended else (self.bins, 1)
+        named = max(named, indicators // columns)
         for length in range(1, min(self.longest_rule, columns) + 1):
             sets += comb(columns, length) * named**length
             work += comb(columns, length) * met ** (length - 1) * rows * self.passes

@@ -83,6 +83,10 @@ class RuleModel(ReadableModel):
             for index, rule in enumerate(self.rules)
         ]
 
+    @property
+    def _reads(self) -> list[list[int]]:
+        return [[condition.position for condition in rule.conditions] for rule in self.rules]
+
     def _matches(self, row: np.ndarray | None) -> np.ndarray:
         return np.zeros(self.size, bool) if row is None else self.fired(row[None])[:, 0]
 
@@ -114,7 +118,8 @@ class RuleList(RuleModel):
             why = f"The strongest match is rule {first + 1}, {self.rules[first].text(self.schema)}"
         else:
             why = "No rule matches, so the majority of such training rows answers"
-        return Explanation(f"{why}: {self._verdict(row)}.", self.table().assign(Matches=matches))
+        steps = self.table().assign(Matches=matches)
+        return Explanation(f"{why}: {self._verdict(row)}.", steps, self._reads)
 
     def diagram(self, row: np.ndarray | None = None) -> str:
         matches = self._matches(row)
@@ -165,6 +170,7 @@ class RuleSum(RuleModel):
             f"From {self.start:+.2f}{terms or ', no rule adds anything'}, which makes "
             f"{self._totals(row[None])[0]:+.2f} against 0: {self._verdict(row)}.",
             steps,
+            [*self._reads, []],
         )
 
     def diagram(self, row: np.ndarray | None = None) -> str:

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pima_models.model import Explanation, agreeing
+from pima_models.rendering.wording import beside
 from pima_models.schema import Schema
 from pima_models.wbbn.bins import Bins, bin_rows
 from pima_models.wbbn.diagrams import network_diagram
@@ -81,8 +82,9 @@ class Network(RuleModel):
         return Explanation(
             f"The joint probability is {self.joint(row[None])[0, 1]:.3g} with "
             f"{self.schema.classes[1]} and {self.joint(row[None])[0, 0]:.3g} without, a posterior "
-            f"of {score:.0%}: {self._verdict(row)}.",
+            f"of {beside(100 * score, 50, 0)}%: {self._verdict(row)}.",
             steps,
+            [*([one.position] for one in self.bins), []],
         )
 
     def diagram(self, row: np.ndarray | None = None, lit: int | None = None) -> str:

@@ -34,6 +34,6 @@ def threshold_map(
 
 
 def _cell(experiment: Experiment, progress: Progress[Result] | None) -> Cell:
-    result = run(experiment, progress)
+    result = run(experiment, progress).comparable()
     stages = result.estimator.details_.stages
     return Cell(result.test.accuracy.value, stages[CLASS_RULES], result.model.size)

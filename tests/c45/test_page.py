@@ -14,7 +14,7 @@ def diagrams(app):
 @pytest.mark.parametrize("tab", VIEW.tabs)
 def test_every_tab_keeps_hostile_names_as_text(open_app, hostile, tab):
     app = open_app("c45", {"tab": tab, "c45.preset": "paper"}, table=hostile)
-    app = settle(app.selectbox("row").select_index(0).run())
+    app = settle(app.selectbox("row True").select_index(0).run())
     assert not app.error
     assert LIT in diagrams(app)[0]
     assert not any("![](" in text.value for text in [*app.markdown, *app.caption])

@@ -17,7 +17,7 @@ def test_compare_gives_the_librarys_numbers_on_ten_folds(capsys, stand_in):
     assert (len(found["results"]), len(found["differences"])) == (3, 3)
     scores = {line["name"]: line["accuracy"] for line in found["results"]}
     result = run(Experiment(stand_in, "c45", "paper", {"smallest_leaf": 4}, "cv", folds=10))
-    assert scores["C4.5 (paper, smallest_leaf=4)"] == result.test.accuracy.value
+    assert scores["C4.5 (paper, smallest leaf: 4)"] == result.test.accuracy.value
 
 
 def test_compare_takes_saved_pins_on_their_own_table_only(capsys, stand_in, tmp_path):

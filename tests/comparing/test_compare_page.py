@@ -89,7 +89,9 @@ def test_every_curve_is_drawn_for_every_method(open_app, few, curve, threshold):
 def test_saved_pins_join_the_comparison_and_ride_in_the_link(open_app, stand_in):
     app = open_saved(open_app("compare", FEW | {"tab": "Pins"}), saved(stand_in, 3, 4))
     refreshed = open_app("compare", app.session_state["link"] | {"tab": "Leaderboard"})
-    assert {f"C4.5 (tuned, smallest_leaf={n})" for n in (3, 4)} < set(board(refreshed))
+    assert {f"Pin {n - 2}: C4.5 (tuned, smallest leaf: {n})" for n in (3, 4)} < set(
+        board(refreshed)
+    )
     assert [b.label for b in click(app, "Unpin").button].count("Unpin") == 1
 
 
@@ -112,6 +114,7 @@ def test_an_edited_file_is_refused_and_the_pins_stay(open_app, stand_in, old, ne
 
 def test_a_pin_waits_for_its_own_table(open_app):
     app = open_saved(open_app("compare", FEW | {"tab": "Pins"}), saved(load_table("heart"), 3))
+    app = settle(app.selectbox("table").select("pima-synthetic").run())
     assert len(app.session_state["followed compare"].value.results) == 3
     app = settle(click(app, "Use its table"))
     assert len(app.session_state["followed compare"].value.results) == 4
@@ -175,4 +178,4 @@ def test_pins_go_from_a_method_page_to_a_file_and_back(page):
     page.locator("input[type=file]").set_input_files(file)
     page.wait_for_url("**/*pins=*")
     page.reload()
-    page.get_by_text("C4.5 (tuned, smallest_leaf=3)").wait_for()
+    page.get_by_text("Pin 1: C4.5 (tuned, smallest leaf: 3)").wait_for()

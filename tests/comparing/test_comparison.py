@@ -3,10 +3,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from dashboard.jobs import Jobs
 from pima_models import Experiment, load_table, run
 from pima_models.errors import InputError
 from pima_models.evaluation import runner
 from pima_models.evaluation.comparison import compare, name_experiments
+from pima_models.saving import SavedRun, on_one_design
 
 
 @pytest.fixture
@@ -28,7 +30,7 @@ def test_every_run_has_the_same_folds_and_its_own_scores(three, missing):
     assert found.table()["Accuracy"].is_monotonic_decreasing
 
 
-@pytest.mark.parametrize("change", [{"seed": 5}, {"folds": 4}, {"missing": "drop"}])
+@pytest.mark.parametrize("change", [{"seed": 5}, {"folds": 4}])
 def test_runs_on_other_folds_are_refused(three, change):
     with pytest.raises(InputError, match="identical folds"):
         compare([three[0], replace(three[1], **change)])
@@ -42,9 +44,24 @@ def test_runs_on_another_table_are_refused(three):
 def test_settings_of_one_method_get_names_of_their_own(stand_in):
     base = Experiment(stand_in, "c45")
     changed = base.changed(smallest_leaf=3, confidence=0.4, raising=False)
-    names = list(name_experiments([base, base, changed, changed.changed(raising=True)]))
-    assert len(set(names)) == 3
-    assert "smallest_leaf=3" in names[1]
+    pinned = [base, changed, changed.changed(top_up=7), base]
+    assert list(name_experiments([base], pinned)) == [
+        "Pins 1, 4: C4.5 (tuned)",
+        "Pin 2: C4.5 (tuned, smallest leaf: 3, pruning confidence: 0.4, …)",
+        "Pin 3: C4.5 (tuned, top up to: 7, smallest leaf: 3, …)",
+    ]
+
+
+def test_pins_that_differ_in_missing_values_stay_apart_and_other_rows_are_not_ranked(stand_in):
+    policies = ("impute", "zeros", "drop")
+    runs = [SavedRun.of(Experiment(stand_in, "logistic", missing=each)) for each in policies]
+    found = compare([], pinned=on_one_design(runs, stand_in, {"protocol": "cv", "folds": 3}))
+    assert sorted(found.results) == [
+        "Pin 1: Logistic regression (missing values: Impute)",
+        "Pin 2: Logistic regression (missing values: Keep as zeros)",
+    ]
+    assert "its own 392 rows" in found.unranked[0]
+    assert "leaves 392 of 768" in compare([runs[2].experiment(stand_in)]).provenance
 
 
 def test_results_arrive_one_by_one_and_stopping_keeps_only_whole_ones(three):
@@ -69,6 +86,9 @@ def test_one_failure_harms_no_other(three, error):
 
     found = compare(three, runner=failing)
     assert (list(found.failures), len(found.results)) == (["Majority"], 2)
+    jobs = Jobs()
+    jobs.keep("key", found)
+    assert (jobs.recall("key") is found) == isinstance(error, InputError)  # the others may pass
 
 
 def test_the_limit_holds_for_the_runs_together(three, monkeypatch):

@@ -70,4 +70,4 @@ def test_a_setting_that_cannot_run_is_a_gap_with_its_reason(stand_in):
 def test_a_parameter_without_effect_is_pointed_out(tree):
     axis = Axis("confidence", (0.1, 0.2))
     assert Plan(tree, (axis,)).warnings == []
-    assert "no effect unless prune" in Plan(tree.changed(prune=False), (axis,)).warnings[0]
+    assert "no effect unless Prune is on" in Plan(tree.changed(prune=False), (axis,)).warnings[0]

@@ -1,4 +1,6 @@
-from threading import Event
+import time
+from functools import partial
+from threading import Event, Semaphore
 
 import numpy as np
 import pytest
@@ -88,3 +90,33 @@ def test_what_is_remembered_is_bounded_in_count_and_in_bytes():
     for key in "abc":
         jobs.keep(key, np.zeros(90_000_000, np.uint8))
     assert [jobs.recall(key) is None for key in "abc"] == [True, False, False]
+
+
+def test_an_outcome_that_nobody_uses_is_forgotten():
+    jobs = Jobs()
+    jobs.keep("key", "rows")
+    jobs.forget_unused(3600)
+    assert jobs.recall("key") == "rows"
+    jobs.forget_unused(-1)
+    assert jobs.recall("key") is None
+
+
+def test_long_jobs_take_turns(monkeypatch):
+    monkeypatch.setattr("dashboard.jobs._LANES", Semaphore(1))
+    for name in ("_QUICK_SECONDS", "_TURN_SECONDS"):
+        monkeypatch.setattr(f"dashboard.jobs.{name}", -1)
+    working, crowds = set(), []
+
+    def work(name, progress):
+        for _ in range(20):
+            progress(0.5, list)
+            working.add(name)
+            time.sleep(0.002)
+            crowds.append(len(working))
+            working.remove(name)
+        return name
+
+    jobs = Jobs()
+    for job in [jobs.watch(name, "page", name, partial(work, name)) for name in "abc"]:
+        finish(job)
+    assert crowds == [1] * 60

@@ -98,7 +98,7 @@ def test_dragging_a_breakpoint_changes_the_confusion_matrix(page):
     page.mouse.move(x, y)
     page.mouse.down()
     page.mouse.move(x + 120, y, steps=4)
-    page.get_by_text("Edits take this model").wait_for()  # it is scored while still held
+    page.get_by_text("since the last run").wait_for()  # it is scored while still held
     assert counts(page) != before
     page.mouse.move(x + 500, y, steps=4)
     page.mouse.up()
@@ -108,7 +108,7 @@ def test_dragging_a_breakpoint_changes_the_confusion_matrix(page):
     page.reload()
     assert counts(page) == after != before
     page.get_by_role("button", name="Reset sets").click()
-    page.get_by_text("Edits take this model").wait_for(state="detached")
+    page.wait_for_url(lambda url: "fuzzy.sets" not in url)
     assert counts(page) == before
     assert float(peak.get_attribute("aria-valuenow")) == start
 

@@ -23,7 +23,8 @@ def test_the_simulated_groups_span_the_published_ranges(group, size):
 def test_the_download_reads_back_and_fits_the_template():
     cohort = read_cohort(csv_bytes(FRAME), "own.csv")
     assert (cohort.digest, cohort.simulated) == (simulated_cohort().digest, True)
-    assert list(template()) == list(FRAME)
+    assert "Triglycerides (mg/dL)" in template()
+    assert read_cohort(csv_bytes(FRAME.set_axis(list(template()), axis=1)), "own.csv").simulated
 
 
 def test_the_papers_names_and_group_numbers_are_understood():
@@ -44,7 +45,10 @@ def test_units_in_headings_and_longer_group_names_are_understood():
     [
         (OWN.assign(BMI=[-999, 0, *OWN["BMI"][2:]]), "2 impossible values became missing"),
         (OWN.assign(Change=OWN["Change"] + 12), "For 77 patients, the change lies outside"),
-        (pd.concat([template(), OWN]), "still holds 2 simulated patients"),
+        (
+            pd.concat([template().set_axis(list(OWN), axis=1), OWN]),
+            "still holds 2 simulated patients",
+        ),
     ],
 )
 def test_likely_slips_get_a_warning(frame, warning):
@@ -86,3 +90,10 @@ def test_a_small_flat_cohort_still_gives_four_scores(preset):
     study = run_study(read_cohort(csv_bytes(frame), "own.csv"), recipe_of(preset), folds=20)
     assert [arm.score(kind).rows for arm in study.arms.values() for kind in KINDS] == [10] * 4
     assert study.arms["usual"].score("automatic").accuracy == 1
+
+
+@pytest.mark.parametrize(("name", "factor"), [("Income", 60), ("Triglycerides", 1 / 88.57)])
+def test_another_unit_gets_a_warning(name, factor):
+    assert not read_cohort(csv_bytes(OWN), "own.csv").warnings
+    (warning,) = read_cohort(csv_bytes(OWN.assign(**{name: OWN[name] * factor})), "x").warnings
+    assert warning.startswith(f"{name} runs from")

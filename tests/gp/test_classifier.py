@@ -54,7 +54,7 @@ def test_a_chosen_size_gives_that_equation_of_the_front(stand_in):
     for equation in fit(stand_in, "paper").details_[::4]:
         chosen = fit(stand_in, "paper", chosen_size=equation.size)
         assert chosen.model_.describe() == equation.describe()
-        assert chosen.history_[-1] == (100, chosen.model_)
+        assert chosen.history_[-1][1].size == chosen.details_[-1].size  # the search is the same
 
 
 def test_the_history_is_what_a_shorter_run_gives(stand_in):

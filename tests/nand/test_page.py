@@ -23,7 +23,7 @@ def labelled(widgets, start):
 def test_every_tab_keeps_hostile_names_as_text(open_app, hostile, tab):
     app = open_app("nand", {"tab": tab, "nand.method": "nand-ebbm", "nand.seeds": "2"}, hostile)
     assert LIT not in circuits(app)[0]
-    app = settle(app.selectbox("row").select_index(0).run())
+    app = settle(app.selectbox("row True").select_index(0).run())
     assert not app.error
     assert LIT in circuits(app)[0]
     texts = [text.value for text in [*app.markdown, *app.caption]]
@@ -76,7 +76,7 @@ def test_a_swarm_that_cannot_move_says_why(open_app):
 def test_an_impossible_zone_is_named_and_the_last_result_stays(open_app):
     app = open_app("nand", {"nand.method": "nand-ebbm"})
     app = settle(app.slider("nand-ebbm.zor_range").set_value(9).run())
-    assert "zor_range (9) cannot be larger than zoo_range (5)" in app.error[0].value.replace(
+    assert "(ZOR)” (9) cannot be larger than “Orientation zone" in app.error[0].value.replace(
         "\\", ""
     )
     assert circuits(app)

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from sklearn.linear_model import LogisticRegression
 
-from pima_models import Experiment, InputError, load_table, make_model, run
+from pima_models import METHODS, Experiment, InputError, load_table, make_model, run
 from pima_models.wbbn.bins import bin_rows
 from pima_models.wbbn.entry import PAPER_THRESHOLDS
 from pima_models.wbbn.findings import CLASS_RULES
@@ -131,9 +131,8 @@ def test_the_suggested_settings_give_the_positive_class_a_rule(name, preset):
         thresholds = {"min_support": support, "min_confidence": confidence}
         fitted, _ = fit(table, preset, **thresholds)
         if remedy := fitted.details_.remedy:
-            assert all(
-                f"{key}={value}" in fitted.model_.describe() for key, value in remedy.items()
-            )
+            entry, said = METHODS["wbbn"], fitted.model_.describe()
+            assert all(entry.parameter(k).phrase(v) in said for k, v in remedy.items())
             fitted, _ = fit(table, preset, **thresholds | remedy)
         assert fitted.model_.notices == ()
         assert fitted.predict(table.frame).any()

@@ -1,5 +1,6 @@
 """What is compared: the visitor's choice of methods, and their pinned runs."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
@@ -8,9 +9,10 @@ from pydantic import Field
 
 from dashboard import link, pins, settings
 from dashboard.controls import control, tied
-from pima_models.experiment import Experiment
+from pima_models.experiment import FOLDS, MISSING, REPEATS, SEED, Experiment, design_defaults
 from pima_models.methods import METHODS
 from pima_models.parameters import Choices
+from pima_models.saving import on_one_design
 from pima_models.tables.table import Table
 
 
@@ -62,10 +64,11 @@ _PUBLISHED = _Group(
     preset="paper",
 )
 _GROUPS = (_TUNED, _BASELINES, _PUBLISHED)
+_OWN_DESIGN = (MISSING, FOLDS, REPEATS, SEED)
 
 
 def choose_experiments(table: Table) -> list[Experiment]:
-    """Draw the controls, and give what they and the pins ask for."""
+    """Draw the controls, and give what they ask for."""
     with st.container(horizontal=True, gap="xsmall"):
         for label, meaning, changes in (
             ("All", "Every tuned method and baseline.", {_TUNED.key: None, _BASELINES.key: "all"}),
@@ -77,15 +80,27 @@ def choose_experiments(table: Table) -> list[Experiment]:
     with st.expander("As published", expanded=_PUBLISHED.key in link.entries()):
         chosen[_PUBLISHED] = control(_PUBLISHED, _PUBLISHED.key, _PUBLISHED.usual)
     with st.expander("Scoring and seed"):
-        settings.design_controls(protocol="cv")
+        settings.design_controls(protocol="cv", page="compare")
 
     # In the registry's order, so that the order of clicks makes no new job.
-    runs: list[tuple[str, str, dict[str, Any]]] = [
-        (name, group.preset, {}) for group in _GROUPS for name in METHODS if name in chosen[group]
-    ]
-    runs += [(p.method, p.preset, p.parameters) for p in pins.pinned() if p.table == table.key]
-    design: dict[str, Any] = settings.design_of() | {"protocol": "cv", "test_share": None}
-    return [Experiment(table, *run, **design) for run in runs]
+    runs = [(name, group.preset) for group in _GROUPS for name in METHODS if name in chosen[group]]
+    return [Experiment(table, name, preset, **design()) for name, preset in runs]
+
+
+def design() -> dict[str, Any]:
+    """How this page scores, with nothing left to a default."""
+    given = design_defaults("cv") | settings.design_of("compare")
+    return {"protocol": "cv"} | {setting.name: given[setting.name] for setting in _OWN_DESIGN}
+
+
+def keep_design(values: Mapping[str, Any]) -> None:
+    """Make these the page's own, whatever happens on other pages."""
+    own = (setting for setting in _OWN_DESIGN if setting.name in values)
+    link.update({f"compare.{s.name}": s.format(values[s.name]) for s in own})
+
+
+def pinned_experiments(table: Table) -> list[Experiment]:
+    return on_one_design([run for run in pins.pinned() if run.table == table.key], table, design())
 
 
 def pick_name(label: str, key: str, names: list[str], default: str) -> str:

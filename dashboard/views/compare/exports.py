@@ -38,19 +38,14 @@ def take_away(comparison: Comparison) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         model_downloads(results[pick_name("One method's files", "compare.files", names, names[0])])
     st.markdown("**The link** sets up this comparison, with its seed and its pins.")
-    settings = {key: text for key, text in link.entries().items() if key != "tab"}
+    settings = {key: text for key, text in link.entries().items() if key not in ("tab", "aside")}
     st.code(link.address("compare", settings), None, wrap_lines=True)
     st.markdown("**This program** gives the same numbers.")
     st.code(python_snippet([result.experiment for result in results.values()]), "python")
 
 
 def report(comparison: Comparison) -> str:
-    findings = [
-        comparison.finding,
-        comparison.provenance,
-        *(f"{name} has no result. {reason}" for name, reason in comparison.failures.items()),
-        *(f"{name} had not finished." for name in comparison.unfinished),
-    ]
+    findings = [comparison.finding, comparison.provenance, *comparison.left_out]
     drawn: dict[str, Callable[[Comparison], go.Figure]] = {"Leaderboard": leaderboard_figure}
     if comparison.differences:
         drawn["Each row's lead over each column, in points (★ more than chance)"] = pairs_figure

@@ -5,11 +5,11 @@ from functools import partial
 
 import streamlit as st
 
-from dashboard import tables, warming
+from dashboard import link, tables, warming
 from dashboard.controls import lazy_tabs
 from dashboard.following import follow, followed, mark_stale, shared_run
-from dashboard.text import md, shorten
-from dashboard.views.compare.choices import choose_experiments
+from dashboard.text import md, message, shorten
+from dashboard.views.compare.choices import choose_experiments, pinned_experiments
 from dashboard.views.compare.costs import costs, models
 from dashboard.views.compare.exports import take_away
 from dashboard.views.compare.leaderboard import leaderboard
@@ -33,11 +33,19 @@ _TABS = {
 def compare_page() -> None:
     table = tables.current()
     with st.sidebar:
-        experiments = choose_experiments(table)
+        chosen = choose_experiments(table)
+    pinned = pinned_experiments(table)
+    experiments = [*chosen, *pinned]
     tables.heading("Compare", "Every method learns and is tested on the very same folds.", table)
-    with st.container(key="status"):
+    # On the Pins tab it stands below the list, which it would otherwise move between two clicks.
+    managing = link.entries().get("tab") == "Pins"
+    above, tabs, below = st.container(), st.container(key="tabs"), st.container()
+    status = below if managing else above
+    if not managing:
+        st.session_state.pop("listed pins", None)
+    with status.container(key="status"):
         note_waiting(table)
-        comparison = _latest(experiments) if experiments else None
+        comparison = _latest(chosen, pinned) if experiments else None
         if not experiments:
             st.info("Choose a method in the sidebar, or pin a run on a method's page.")
         if comparison:
@@ -46,14 +54,15 @@ def compare_page() -> None:
     earlier = followed("compare").value
     waiting = bool(experiments) and not (comparison and comparison.outcomes)
     stale = waiting and bool(earlier and earlier.results)
-    mark_stale(stale, ["tabs"])
+    with status:
+        mark_stale(stale and not managing, ["tabs"])
     comparison = earlier if stale else comparison
     panels = {label: partial(_when_ready, panel, comparison) for label, panel in _TABS.items()}
-    with st.container(key="tabs"):
+    with tabs:
         lazy_tabs(panels | {"Pins": partial(manage_pins, table)})
 
 
-def _latest(experiments: Sequence[Experiment]) -> Comparison | None:
+def _latest(chosen: Sequence[Experiment], pinned: Sequence[Experiment]) -> Comparison | None:
     """The results so far. The page is drawn again whenever there is one more."""
     shown: Comparison | None = None
     page_drawn = False
@@ -66,8 +75,8 @@ def _latest(experiments: Sequence[Experiment]) -> Comparison | None:
             st.rerun()
         st.caption(warming.NOTICE if warming.is_compiling() else _unfinished(so_far))
 
-    work = partial(compare, experiments, runner=shared_run)
-    state = follow("compare", ("compare", *experiments), work, verb="Run the rest", live=live)
+    work = partial(compare, chosen, pinned=pinned, runner=shared_run)
+    state = follow("compare", (*chosen, "pinned", *pinned), work, verb="Run the rest", live=live)
     page_drawn = True
     if state.fresh and state.value.unfinished:
         st.caption(_unfinished(state.value))
@@ -83,7 +92,9 @@ def _show_failures(comparison: Comparison) -> None:
     for name, reason in comparison.failures.items():
         names.setdefault(reason, []).append(name)
     for reason, failed in names.items():
-        st.warning(f"**No result for {md(', '.join(failed))}.** {md(reason)}")
+        st.warning(f"**No result for {md(', '.join(failed))}.** {message(reason)}")
+    for sentence in comparison.unranked:
+        st.info(md(sentence))
 
 
 def _when_ready(panel: Callable[[Comparison], None], comparison: Comparison | None) -> None:

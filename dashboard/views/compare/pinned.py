@@ -1,14 +1,19 @@
 """Managing pinned runs: unpinning, saving and opening them."""
 
+from functools import partial
+
 import streamlit as st
 
-from dashboard import pins, settings, tables
+from dashboard import link, pins, settings, tables
 from dashboard.text import md
+from dashboard.views.compare.choices import design, keep_design, pinned_experiments
+from dashboard.views.data.upload import use_table_of
 from dashboard.views.rows import download
 from pima_models.errors import InputError
 from pima_models.evaluation.comparison import name_experiments
-from pima_models.experiment import PROTOCOL, Experiment
-from pima_models.saving import SavedRun, dump_runs, load_runs
+from pima_models.experiment import MISSING, PROTOCOL, SEED
+from pima_models.methods import METHODS
+from pima_models.saving import SavedRun, dump_runs, load_saved
 from pima_models.tables.table import Table
 
 
@@ -18,19 +23,20 @@ def manage_pins(table: Table) -> None:
         "**Pin for Compare**, on a method's page, brings a run here with its parameters. It is "
         "trained again on this page's folds and seed."
     )
-    # On one design, as on the leaderboard, so that the same names tell them apart.
-    bare = [Experiment(table, run.method, run.preset, run.parameters) for run in runs]
-    names = {experiment: name for name, experiment in name_experiments(bare).items()}
-    for place, (run, experiment) in enumerate(zip(runs, bare, strict=True)):
+    # A line stays after it is unpinned, or a second click would unpin the next one.
+    listed = st.session_state.setdefault("listed pins", [])
+    listed += [run for run in runs if run not in listed]
+    here = [run for run in runs if run.table == table.key]
+    compared = pinned_experiments(table)
+    names = {experiment: name for name, experiment in name_experiments((), compared).items()}
+    for place, run in enumerate(listed):
         with st.container(horizontal=True, vertical_alignment="center", border=True):
-            _pin_line(run, names[experiment], table, place)
-            others = [other for other in runs if other != run]
-            st.button("Unpin", key=f"unpin {place}", on_click=pins.set_pinned, args=[others])
-    download(
-        "Save the pins (JSON)", "pima-lab-runs.json", lambda: dump_runs(runs), disabled=not runs
-    )
+            name = names[compared[here.index(run)]] if run in here else METHODS[run.method].title
+            _pin_line(run, name, table, place, run in runs)
+    content = partial(dump_runs, runs, comparison=design())
+    download("Save the pins (JSON)", "pima-lab-runs.json", content, disabled=not runs)
     st.file_uploader(
-        "Open saved pins. They join those above.",
+        "Open saved pins. They join those above, and bring their comparison's folds and seed.",
         "json",
         key="saved pins",
         on_change=_open_saved,
@@ -40,31 +46,46 @@ def manage_pins(table: Table) -> None:
         st.error(md(complaint), title="Your pins are as they were")
 
 
-def _pin_line(run: SavedRun, name: str, table: Table, place: int) -> None:
+def _pin_line(run: SavedRun, name: str, table: Table, place: int, pinned: bool) -> None:
     with st.container(gap=None):
-        st.markdown(f"**{md(name)}**")
+        st.markdown(f"**{md(name)}**" if pinned else f"~~{md(name)}~~")
         if run.table == table.key:
-            experiment = run.experiment(table)
-            seed, protocol = experiment.seed, PROTOCOL.options[experiment.protocol].lower()
-            st.caption(f"Compared here. Pinned with seed {seed}, scored by {protocol}.")
+            given = run.experiment(table).design
+            settings_used = ", ".join(s.phrase(given[s.name]) for s in (PROTOCOL, MISSING, SEED))
+            st.caption(f"Pinned with {settings_used}.")
         else:
             upload = "" if tables.find(run.table) else " Upload it on the Data page."
             st.caption(f":orange[Waiting for its table, {md(run.table_title)}.]{upload}")
-    if run.table != table.key:
-        if tables.find(run.table):
-            st.button(
-                "Use its table", key=f"table {place}", on_click=tables.choose, args=[run.table]
-            )
-    elif experiment.entry.page and st.button("Open", key=f"open {place}"):
-        settings.open_experiment(experiment)
+    if not pinned:
+        st.button("Undo", key=f"undo {place}", on_click=_set_pin, args=[run, True])
+    elif run.table != table.key:
+        if st.button("Use its table", key=f"table {place}"):
+            st.rerun() if use_table_of([run]) else st.toast("Upload it on the Data page first.")
+    elif METHODS[run.method].page and st.button("Open", key=f"open {place}"):
+        keep_design(design())
+        settings.open_experiment(run.experiment(table))
+    st.button(
+        "Unpin", key=f"unpin {place}", disabled=not pinned, on_click=_set_pin, args=[run, False]
+    )
+
+
+def _set_pin(run: SavedRun, pinned: bool) -> None:
+    runs = pins.pinned()
+    listed = [*st.session_state["listed pins"], *runs]
+    pins.set_pinned([other for other in listed if (pinned if other == run else other in runs)])
 
 
 def _open_saved() -> None:
     if upload := st.session_state["saved pins"]:
         try:
-            pins.set_pinned([*pins.pinned(), *load_runs(upload.getvalue())])
+            saved = load_saved(upload.getvalue())
+            pins.set_pinned([*pins.pinned(), *saved.runs])
         except InputError as error:
             st.session_state["saved pins complaint"] = str(error)
+            return
+        keep_design(saved.comparison)
+        if all(run.table != link.entries().get("table") for run in saved.runs):
+            use_table_of(saved.runs)
 
 
 def note_waiting(table: Table) -> None:

@@ -23,6 +23,7 @@ class Draft:
     sheets: tuple[str, ...] = ()
     contents: Contents | None = None
     table: Table | None = None
+    in_use: Table | None = None  # the reading of it that is among the visitor's tables
     # The exception itself would keep the reader's frames, and their copies of the file, alive.
     fault: str = ""
     asks: str = ""  # the keyword that would answer `fault`, when that is a question
@@ -43,6 +44,12 @@ class Draft:
             self.fault, self.asks = question.question, question.keyword
         except InputError as error:
             self.fault = str(error)
+
+    def read_as(self, choices: dict[str, Any]) -> "Draft":
+        """A copy that is read with these choices alone."""
+        draft = Draft(self.name, self.content, in_use=self.in_use)
+        draft.choose(**choices)
+        return draft
 
     def _given(self, keys: tuple[str, ...]) -> dict[str, Any]:
         return {key: self.choices[key] for key in keys if key in self.choices}

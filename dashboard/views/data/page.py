@@ -22,7 +22,7 @@ def data_page() -> None:
     table = tables.current()
     with st.sidebar:
         upload_box()
-        control(MISSING, MISSING.name, "impute")
+        control(MISSING, MISSING.name, "impute", resets=[f"compare.{MISSING.name}"])
         st.caption("The table and this choice hold on every page.")
     about = table.about or "Your own table. Check below that it was read as you meant."
     tables.heading("Data", f"{about} For teaching and research, not for clinical use.", table)

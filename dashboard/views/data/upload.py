@@ -5,12 +5,14 @@ from contextlib import suppress
 from typing import Any
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from dashboard import tables
+from dashboard import pins, tables
 from dashboard.controls import tied
 from dashboard.text import md, shorten
 from dashboard.views.data.draft import Draft
 from pima_models.errors import InputError
+from pima_models.saving import SavedRun
 from pima_models.tables.files import Contents
 from pima_models.tables.limits import MOST_COLUMNS, MOST_ROWS
 from pima_models.tables.target import guess_target, target_values
@@ -51,7 +53,7 @@ def upload_preview() -> None:
             show(md(draft.fault), title=f"{md(shorten(draft.name, 60))} is not in use yet")
         elif tables.wanted():
             st.warning("Read like this, it is not the table that the link was made on.")
-            st.button("Use it all the same", on_click=tables.use_upload, args=[draft.table])
+            st.button("Use it all the same", on_click=_switch_to, args=[draft])
         with st.grid(2, min_column_width=260):
             _format_controls(draft)
             if draft.contents:
@@ -66,12 +68,12 @@ def _receive(key: str) -> None:
     if not (upload := st.session_state[key]):
         return
     st.session_state["upload count"] += 1
-    draft = Draft(upload.name, upload.getvalue())
-    if tables.wanted():
-        draft.choose(**tables.wanted_choices())
-    if not draft.table:
-        draft.choices, draft.contents = {}, None
-        draft.choose()
+    file = Draft(upload.name, upload.getvalue())
+    if context := get_script_run_ctx():  # the box would keep its copy for the whole session
+        context.uploaded_file_mgr.remove_session_files(context.session_id)
+    draft = file.read_as(tables.wanted_choices()) if tables.wanted() else _as_pinned(file)
+    if not (draft and draft.table):
+        draft = file.read_as({})
     if draft.contents or draft.asks:
         st.session_state.draft = draft
         _use(draft)
@@ -82,7 +84,31 @@ def _receive(key: str) -> None:
 def _use(draft: Draft) -> None:
     """Switch to the table, unless a link is waiting for a different one."""
     if draft.table and tables.wanted() in (None, draft.table.key):
-        tables.use_upload(draft.table)
+        _switch_to(draft)
+
+
+def _switch_to(draft: Draft) -> None:
+    assert draft.table
+    tables.use_upload(draft.table, replacing=draft.in_use)
+    st.session_state.draft, draft.in_use = draft, draft.table
+
+
+def _as_pinned(file: Draft, runs: Sequence[SavedRun] = ()) -> Draft | None:
+    """The file, read as it was for a pinned run that is waiting for it."""
+    waiting = {run.table: run.read for run in runs or pins.pinned() if not tables.find(run.table)}
+    drafts = (file.read_as(choices) for choices in waiting.values() if choices or runs)
+    return next((draft for draft in drafts if draft.table and draft.table.key in waiting), None)
+
+
+def use_table_of(runs: Sequence[SavedRun]) -> bool:
+    """Switch to a table of these runs, reading the latest upload their way if need be."""
+    if key := next((run.table for run in runs if tables.find(run.table)), None):
+        tables.choose(key)
+        return True
+    draft = runs and "draft" in st.session_state and _as_pinned(st.session_state.draft, runs)
+    if draft:
+        _switch_to(draft)
+    return bool(draft)
 
 
 def _choice(

@@ -13,6 +13,7 @@ from pima_models.fuzzy.model import decision_text, rule_table
 from pima_models.fuzzy.rules import Condition, Rule
 from pima_models.fuzzy.shapes import MOST_WEIGHT
 from pima_models.fuzzy.system import FuzzySystem
+from pima_models.learning.sampling import sample_rows
 from pima_models.palette import NEUTRAL
 
 _MOST_ROWS = 20_000  # on which coverage is counted
@@ -25,13 +26,17 @@ def rule_editor(
     labels: np.ndarray,
     key: str,
     on_change: OnChange,
+    learnt: int,
     *,
     rows_name: str = "training rows",
     lists_rows: bool = False,
 ) -> int | None:
-    """With `lists_rows`, each rule has a Rows button, and this gives the rule just clicked."""
-    every = 1 + len(labels) // _MOST_ROWS
-    coverage = system.coverage(matrix[::every], labels[::every])
+    """The first `learnt` rules can be switched off, and the visitor's own deleted too.
+
+    With `lists_rows`, each rule has a Rows button, and this gives the rule just clicked.
+    """
+    sample = sample_rows(labels, _MOST_ROWS)
+    coverage = system.coverage(matrix[sample], labels[sample])
     table, columns = _spread(system, rule_table(system, coverage))
     table = table.assign(On=table["On"].map(_SWITCH), Edit="Edit", Rows="Rows")
 
@@ -71,7 +76,7 @@ def rule_editor(
         "precision the share of its firing that falls on its own class. "
         f"{md(decision_text(system))} Of these rows, {coverage.uncovered:,} fire no rule."
     )
-    _form(system, key, on_change)
+    _form(system, key, on_change, learnt)
     clicked = st.session_state.get(f"{key} rows")
     return clicked.row if clicked else None
 
@@ -110,7 +115,7 @@ def _with_rule(system: FuzzySystem, position: int, rule: Rule) -> FuzzySystem:
     return replace(system, rules=(*system.rules[:position], rule, *system.rules[position + 1 :]))
 
 
-def _form(system: FuzzySystem, key: str, on_change: OnChange) -> None:
+def _form(system: FuzzySystem, key: str, on_change: OnChange, learnt: int) -> None:
     count, classes = len(system.rules), system.schema.classes
     positions = {"A new rule": count} | {_rule_name(i): i for i in range(count)}
     box = st.container(border=True)
@@ -134,8 +139,17 @@ def _form(system: FuzzySystem, key: str, on_change: OnChange) -> None:
         if len(conditions) < max(needed, position == count):
             st.toast(f"This rule needs a condition on at least {max(needed, 1)} of the inputs.")
             return
+        saved = Rule(conditions, then, join, weight, on)
+        for place, other in enumerate(system.rules):
+            if place != position and other.meaning == saved.meaning:
+                st.toast(f"{_rule_name(place)} already says this. Edit that one instead.")
+                return
         st.session_state[f"{key} chosen"] = "A new rule"
-        on_change(_with_rule(system, position, Rule(conditions, then, join, weight, on)))
+        on_change(_with_rule(system, position, saved))
+
+    def delete() -> None:
+        st.session_state[f"{key} chosen"] = "A new rule"
+        on_change(replace(system, rules=tuple(r for r in system.rules if r is not rule)))
 
     with box.form(f"{key} form", border=False):
         st.multiselect(
@@ -177,6 +191,8 @@ def _form(system: FuzzySystem, key: str, on_change: OnChange) -> None:
             st.toggle("On", rule.on, key=f"{prefix} on")
             label = "Add the rule" if position == count else "Save the rule"
             st.form_submit_button(label, type="primary", on_click=save)
+            if learnt <= position < count:
+                st.form_submit_button("Delete it", icon=":material/delete:", on_click=delete)
 
 
 def _merged(chosen: list[Condition]) -> tuple[Condition, ...]:

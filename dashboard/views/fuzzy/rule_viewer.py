@@ -1,5 +1,6 @@
 """Each rule firing on one row, and the verdict that they give together."""
 
+from collections.abc import Collection
 from html import escape
 from pathlib import Path
 
@@ -7,7 +8,8 @@ import numpy as np
 import streamlit as st
 
 from dashboard.text import md, shorten
-from pima_models.fuzzy.model import verdict_text
+from dashboard.views.rows import FILLED_IN
+from pima_models.fuzzy.model import shown_decimals, verdict_text
 from pima_models.fuzzy.rules import Condition, Rule
 from pima_models.fuzzy.system import FuzzySystem, Inference
 from pima_models.palette import LIT, NEUTRAL, class_colours
@@ -16,21 +18,26 @@ _MOST_RULES, _MOST_CONDITIONS, _POINTS = 12, 24, 60
 _STYLE = (Path(__file__).parent / "rule_viewer.css").read_text("utf-8")
 
 
-def rule_viewer(system: FuzzySystem, row: np.ndarray) -> None:
+def rule_viewer(system: FuzzySystem, row: np.ndarray, filled: Collection[int] = ()) -> None:
+    """`filled` are the inputs whose values stand in for missing ones."""
     strengths, found = system.strengths(row[None])[:, 0], system.infer(row[None])
     gives, colours = strengths * system.weights, class_colours(len(system.schema.classes))
     on = np.array([position for position, rule in enumerate(system.rules) if rule.on], int)
     shown = _strongest(system, on, gives).tolist()
     full = max(1.0, found.support.max())
-    lines = [_decision(system, found, full, colours)]
+    form = f"z.{shown_decimals(system, found)}f"
+    lines = [_decision(system, found, full, colours, form)]
     for position in shown:
         rule = system.rules[position]
-        cards = [_condition(system, each, row) for each in rule.conditions[:_MOST_CONDITIONS]]
+        cards = [
+            _condition(system, each, row, each.variable in filled, form)
+            for each in rule.conditions[:_MOST_CONDITIONS]
+        ]
         weight = system.weights[position]
-        working = f"{strengths[position]:.2f} × {weight:.3g} = " if weight != 1 else ""
+        working = f"{strengths[position]:{form}} × {weight:.3g} = " if weight != 1 else ""
         result = _bar(
             system.schema.classes[rule.conclusion],
-            f"{working}{gives[position]:.2f}",
+            f"{working}{gives[position]:{form}}",
             gives[position] / full,
             colours[rule.conclusion],
         )
@@ -84,7 +91,9 @@ def _mark(value: float, low: float, high: float) -> str:
     return "" if np.isnan(value) else f"<u style='left:{share:.1%}'></u>"
 
 
-def _condition(system: FuzzySystem, condition: Condition, row: np.ndarray) -> str:
+def _condition(
+    system: FuzzySystem, condition: Condition, row: np.ndarray, filled: bool, form: str
+) -> str:
     variable, value = system.variables[condition.variable], row[condition.variable]
     if variable.is_text:
         places, mark = np.array([value]), ""
@@ -99,14 +108,17 @@ def _condition(system: FuzzySystem, condition: Condition, row: np.ndarray) -> st
         f"<figure title='{escape(condition.text(system.variables))}'>"
         f"<div><span>{name}</span></div><div><span>is {words}</span></div>"
         f"<div class='plot'>{plot}</div>"
-        f"<div><span>{escape(variable.column.show(value))}</span><b>{degree:.2f}</b></div></figure>"
+        f"<div><span>{escape(variable.column.show(value))}</span><b>{degree:{form}}</b></div>"
+        f"{f'<small>{FILLED_IN}</small>' if filled else ''}</figure>"
     )
 
 
-def _decision(system: FuzzySystem, found: Inference, full: float, colours: tuple[str, ...]) -> str:
+def _decision(
+    system: FuzzySystem, found: Inference, full: float, colours: tuple[str, ...], form: str
+) -> str:
     support, output = found.support[:, 0], system.output
     bars = "".join(
-        _bar(each.name, f"{amount:.2f}", amount / full, colour)
+        _bar(each.name, f"{amount:{form}}", amount / full, colour)
         for each, amount, colour in zip(output.sets, support, colours, strict=True)
     )
     if found.centroid is None:
@@ -118,7 +130,7 @@ def _decision(system: FuzzySystem, found: Inference, full: float, colours: tuple
         for curve, amount, colour in zip(curves, support, colours, strict=True)
     )
     centre = found.centroid[0]
-    middle = f"{output.name}: {'no centroid' if np.isnan(centre) else f'centroid {centre:.2f}'}"
+    middle = f"{output.name}: {'no centroid' if np.isnan(centre) else f'centroid {centre:{form}}'}"
     figure = (
         f"<figure class='wide'><div class='plot'>{plot}{_mark(centre, output.low, output.high)}"
         f"</div><div>{output.low:g}<b>{escape(middle)}</b>{output.high:g}</div></figure>"

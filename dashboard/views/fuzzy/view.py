@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ import streamlit as st
 
 from dashboard import settings
 from dashboard.method_page import View
-from dashboard.text import md
+from dashboard.text import message
 from dashboard.views.fuzzy.rule_editor import rule_editor
 from dashboard.views.fuzzy.rule_viewer import rule_viewer
 from dashboard.views.fuzzy.set_editor import OnChange, set_editor
@@ -35,14 +36,16 @@ def _editing(result: Result, base: FuzzySystem, part: str) -> _Editing:
     """The editors' arguments. They show the link's edits, even while those are being scored."""
     method, train = result.experiment.entry, result.folds[0].train
     changes, system = settings.changes_of(method), result.model.system
+    edits = {name: changes.get(name) for name in ("sets", "rules")}
     with suppress(InputError):  # the page reports it
-        system = apply_edits(base, changes.get("sets"), changes.get("rules"))
+        system = apply_edits(base, **edits)
 
     def store(edited: FuzzySystem) -> None:
         try:
-            settings.set_parameters(method.name, **{part: edits_between(base, edited)[part]})
+            changed = edits_between(base, edited, **edits)[part]
+            settings.set_parameters(method.name, **{part: changed})
         except InputError as error:
-            st.toast(md(error))
+            st.toast(message(error))
 
     rows = result.matrix[train], result.table.labels[train]
     return _Editing(system, *rows, f"{method.name} {part}", store)
@@ -51,31 +54,24 @@ def _editing(result: Result, base: FuzzySystem, part: str) -> _Editing:
 def sets_panel(result: Result, base: FuzzySystem) -> None:
     """The set editor for a method with `sets` and `rules` parameters. `base` has no edits."""
     set_editor(*_editing(result, base, "sets"), base)
-    if result.model.system == base:
-        return
     test = result.folds[0].test
     unedited = np.mean(base.infer(result.matrix[test]).verdicts == result.table.labels[test])
     edited = result.folds[0].on_test.confusion.accuracy
-    splits = (
-        " Each split learns its own sets and rules and then takes the edits, which began from the "
-        "first split's and so have seen rows that the others test on."
-    )
+    # It is there before any edit too, or the first one would move the rule table below it.
     st.caption(
-        f"Edits take this model from {unedited:.1%} to {edited:.1%} on its {len(test):,} held-out "
-        "rows. Edits chosen by watching a score make that score optimistic."
-        + (splits if len(result.folds) > 1 else "")
+        f"On its {len(test):,} held-out rows this model scores {unedited:.1%} as learnt and "
+        f"{edited:.1%} as edited. Edits chosen by watching a score make that score optimistic."
     )
 
 
 def rules_panel(result: Result, base: FuzzySystem) -> None:
     editing = _editing(result, base, "rules")
-    clicked = rule_editor(*editing, lists_rows=True)
-    if editing.system.rules != base.rules:
-        st.button("Reset rules", icon=":material/undo:", on_click=editing.on_change, args=[base])
-        st.caption(
-            "A rule whose wording you change is switched off, and yours is added. With other "
-            "settings or splits, switching off affects only a rule that says exactly the same."
-        )
+    clicked = rule_editor(*editing, len(base.rules), lists_rows=True)
+    method = result.experiment.entry
+    if "rules" in settings.changes_of(method):
+        reset = partial(settings.set_parameters, method.name, rules=None)
+        st.button("Reset rules", icon=":material/undo:", on_click=reset)
+        st.caption("A learnt rule whose wording you change is switched off, and yours is added.")
     if clicked is not None:
         alone = replace(editing.system, rules=(editing.system.rules[clicked],))
         strengths = alone.strengths(editing.matrix)[0]
@@ -86,9 +82,8 @@ def rules_panel(result: Result, base: FuzzySystem) -> None:
 
 def viewer_panel(result: Result) -> None:
     position = pick_row(result, width=300)
-    rule_viewer(result.model.system, result.matrix[position])
-    if len(gaps := result.table.frame.columns[result.table.frame.iloc[position].isna()]):
-        st.caption(f"Missing here, and filled in from the training rows: {md(', '.join(gaps))}.")
+    filled = np.flatnonzero(result.filled(position))
+    rule_viewer(result.model.system, result.matrix[position], filled.tolist())
 
 
 def surface_panel(result: Result) -> None:

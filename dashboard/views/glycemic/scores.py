@@ -6,7 +6,9 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from dashboard import charts
+from dashboard.text import md
 from dashboard.views.glycemic.settings import METHOD, Shown
+from pima_models.fuzzy.model import aside_notices
 from pima_models.glycemic.folds import Score
 from pima_models.glycemic.published import ACCURACIES, CLASSES, GROUPS, KINDS
 from pima_models.palette import PAPER
@@ -50,12 +52,16 @@ def _confusion(score: Score, key: str) -> None:
 
 
 def _measured_on(shown: Shown, score: Score) -> str:
+    if score.on_training_rows:
+        return f"its own {score.rows:,} training patients"
     held_out = "held-out " * (shown.kind == "automatic")
     return f"{score.rows:,} {held_out}{shown.patients}"
 
 
 def score_card(shown: Shown) -> None:
     score, task = shown.score(), shown.arm.task
+    for notice in aside_notices(shown.base, **shown.edits):
+        st.caption(md(notice))
     st.metric(
         f"Accuracy on {_measured_on(shown, score)}",
         f"{score.accuracy:.1%}",
@@ -69,7 +75,8 @@ def score_card(shown: Shown) -> None:
         "Training: the accuracy of the system shown, on the patients that it learnt from.",
     )
     if shown.kind == "automatic":
-        st.caption(f"{len(shown.arm.folds)} folds; the system shown uses all.")
+        folds = f"{len(shown.arm.folds)} folds; the system shown uses all."
+        st.caption("Edited rules have no held-out score." if score.on_training_rows else folds)
     _confusion(score, "confusion")
 
 
@@ -79,6 +86,7 @@ def four_systems(shown: Shown) -> None:
     lines = {
         each.title: {
             "Accuracy": f"{score.accuracy:.1%}",
+            "Measured on": _measured_on(each, score),
             "95% interval": "{:.0%} to {:.0%}".format(*score.interval),
             "Majority": f"{score.majority:.1%}",
             "No rule fires": f"{score.uncovered:,} of {score.rows:,}",
@@ -93,8 +101,10 @@ def four_systems(shown: Shown) -> None:
     )
     st.caption(
         f"Cross-validated in {len(shown.arm.folds)} folds: each patient is tested once, by a "
-        "system that learnt from the other folds. The expert systems learn nothing, and their "
-        "rules beyond the paper's two principles are this project's."
+        "system that learnt from the other folds. Those learn other rules, so a system whose "
+        "learnt rules you edit is scored on its training patients, which flatters it. The expert "
+        "systems learn nothing, and their rules beyond the paper's two principles are this "
+        "project's."
         f"{invented * shown.study.cohort.simulated} Edits chosen by watching a score make that "
         "score optimistic."
     )

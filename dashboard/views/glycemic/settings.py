@@ -6,8 +6,8 @@ from typing import Any
 import streamlit as st
 
 from dashboard import link
-from dashboard.controls import control, show_value
-from dashboard.text import md
+from dashboard.controls import control
+from dashboard.text import message
 from pima_models.errors import InputError
 from pima_models.experiment import FOLDS, SEED
 from pima_models.fuzzy.edits import edits_between
@@ -65,7 +65,7 @@ def training_controls() -> tuple[str, dict[str, Any], dict[str, Any]]:
     with st.expander("More parameters"):
         for name in _FOR_TREES if published else keys:
             parameter = METHOD.parameter(name)
-            note = f"Paper: {show_value(parameter, parameter.paper)}."
+            note = f"Paper: {parameter.show(parameter.paper)}."
             changes[name] = control(parameter, keys[name], defaults[name], note=note)
     with st.expander("Scoring and seed"):
         design = {"folds": control(FOLDS, "folds", 10), "seed": control(SEED, "seed", 0)}
@@ -131,11 +131,11 @@ class Shown:
             link.update(
                 {
                     _edit_key(self.kind, self.group, part): link.entry(_EDITS[part], edits, None)
-                    for part, edits in edits_between(self.base, edited).items()
+                    for part, edits in edits_between(self.base, edited, **self.edits).items()
                 }
             )
         except InputError as error:
-            st.toast(md(error))
+            st.toast(message(error))
 
     def both_groups(self) -> list["Shown"]:
         return [Shown(self.study, self.kind, group) for group in GROUPS]

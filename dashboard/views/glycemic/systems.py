@@ -43,7 +43,15 @@ def rules_panel(shown: Shown) -> None:
     task, system, key = shown.arm.task, shown.system, f"glycemic rules {shown.kind} {shown.group}"
     unpublished = " The paper's own rule base is not published, and ours has no clinical standing."
     st.markdown(f"**{shown.title}.** {whose_rules(shown)}{unpublished * (shown.kind == 'expert')}")
-    rule_editor(system, task.matrix, task.labels, key, shown.store, rows_name=shown.patients)
+    rule_editor(
+        system,
+        task.matrix,
+        task.labels,
+        key,
+        shown.store,
+        len(shown.base.rules),
+        rows_name=shown.patients,
+    )
 
 
 def learning_panel(shown: Shown) -> None:

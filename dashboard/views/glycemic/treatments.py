@@ -11,7 +11,7 @@ from dashboard.views.glycemic.scores import class_grid
 from dashboard.views.glycemic.settings import Shown
 from dashboard.views.glycemic.systems import whose_rules
 from pima_models.experiment import SEED
-from pima_models.fuzzy.model import FuzzyModel
+from pima_models.fuzzy.model import FuzzyModel, shown_decimals
 from pima_models.glycemic import published
 from pima_models.glycemic.published import CLASSES, GROUPS, INPUTS
 from pima_models.glycemic.treatment import (
@@ -34,10 +34,14 @@ def many_patients(shown: Shown) -> None:
     paper = CrossTable(published.TABLE_8)
     learnt = " They learnt from the simulated cohort, so this reproduces nothing."
     note = _OUR_RULES if shown.kind == "expert" else learnt * shown.study.cohort.simulated
+    undecided = (
+        f" For the other **{ours.undecided:.1%}** a system fires no rule, so they are in no cell."
+    )
     st.markdown(
         f"Of {PATIENTS:,} simulated patients, **{ours.choices.intervention:.1%}** do better with "
         f"the intervention, **{ours.choices.usual:.1%}** with usual care, and "
-        f"**{ours.choices.same:.1%}** the same with either, by the {shown.kind} systems.{note}"
+        f"**{ours.choices.same:.1%}** the same with either, by the {shown.kind} systems."
+        f"{undecided if ours.undecided else ''}{note}"
     )
     shares = np.stack([ours.by_group, published.TABLE_7], axis=1).reshape(-1, len(CLASSES))
     names = [f"{group}: {whose}" for group in GROUPS.values() for whose in ("here", "Table 7")]
@@ -52,13 +56,9 @@ def many_patients(shown: Shown) -> None:
                 class_grid(
                     each.shares, ("With usual care", "With the intervention"), title, ".1%", most
                 )
-    uncovered = (
-        " No rule fires, and the fallback decides, for {:,} patients with the intervention and "
-        "{:,} with usual care.".format(*ours.uncovered)
-    )
     st.caption(
         "Each input is drawn evenly over its range in the cohort. Above the diagonal the "
-        f"intervention is better.{uncovered * any(ours.uncovered)}"
+        "intervention is better."
     )
     st.caption(
         f"Table 8 as printed sums to {published.TABLE_8_AS_PRINTED.sum():.3f}; three cells are "
@@ -77,10 +77,14 @@ def one_patient(shown: Shown) -> None:
         choice = st.container()
         first, second = (_prediction(each, patient) for each in shown.both_groups())
         reason = "Both give the same class, and a tie goes to the cheaper one."
-        choice.info(
-            reason if first == second else "It gives the better class.",
-            title=f"The paper's procedure picks: {GROUPS[chosen_group(first, second)].lower()}",
-        )
+        if first is None or second is None:
+            reason = "A system fires no rule for this patient, so there is nothing to compare."
+            choice.warning(reason, title="The paper's procedure picks neither")
+        else:
+            choice.info(
+                reason if first == second else "It gives the better class.",
+                title=f"The paper's procedure picks: {GROUPS[chosen_group(first, second)].lower()}",
+            )
         st.caption(
             "The predicted change is the centre of the output sets that the rules light up. A wide "
             "set pulls harder, so the class can differ from the strongest rule's."
@@ -101,14 +105,16 @@ def _patient_form(inputs: np.ndarray) -> np.ndarray:
     return np.array(values)
 
 
-def _prediction(shown: Shown, patient: np.ndarray) -> int:
+def _prediction(shown: Shown, patient: np.ndarray) -> int | None:
+    """The predicted class, if any rule fires."""
     system = shown.system
     found = system.infer(patient[None])
-    verdict, amount = int(found.verdicts[0]), "the fallback, as no rule fires"
+    verdict, says = None, "**no prediction**, as no rule fires"
     if found.centroid is not None and found.covered[0]:
-        amount = f"a change of {found.centroid[0]:+.2f}"
+        verdict, decimals = int(found.verdicts[0]), shown_decimals(system, found)
+        says = f"**{CLASSES[verdict]}**, a change of {found.centroid[0]:+.{decimals}f}"
     with st.container(border=True, gap="xsmall"):
-        st.markdown(f"{GROUPS[shown.group]}: **{CLASSES[verdict]}**, {amount}")
+        st.markdown(f"{GROUPS[shown.group]}: {says}")
         fired = FuzzyModel(system.schema, system).explain(patient).steps
         for rule in fired.head(_MOST_LISTED).itertuples():
             st.caption(

@@ -10,6 +10,7 @@ import streamlit as st
 
 from dashboard import charts
 from dashboard.text import plot_text, shorten
+from dashboard.views.rows import some_rows
 from dashboard.views.surface import decision_surface
 from pima_models.evaluation.result import Result
 from pima_models.gp.diagram import genes_diagram
@@ -76,8 +77,7 @@ def _influence(result: Result) -> pd.DataFrame:
 
 
 def _training_rows(result: Result) -> tuple[np.ndarray, np.ndarray]:
-    train = result.folds[0].train
-    sample = train[:: 1 + len(train) // _MOST_ROWS]
+    sample = some_rows(result, result.folds[0].train, _MOST_ROWS)
     return result.matrix[sample], result.table.labels[sample]
 
 

@@ -32,7 +32,7 @@ def _evolution(result: Result) -> None:
 
 
 def _one_row(result: Result) -> None:
-    show_explanation(result.model.explain(result.matrix[pick_row(result)]))
+    show_explanation(result.explain(pick_row(result)))
 
 
 def _paper_runs(experiment: Experiment) -> None:

@@ -5,7 +5,7 @@ import streamlit as st
 
 from dashboard import charts
 from dashboard.text import md
-from dashboard.views.rows import pick_row
+from dashboard.views.rows import pick_row, row_values
 from pima_models.evaluation.result import Result
 from pima_models.nand.circuit import Circuit
 from pima_models.nand.rule import Rule
@@ -21,9 +21,11 @@ def circuit_panel(result: Result) -> None:
             st.caption("Yellow is 1. A NAND gives 0 only if both inputs are 1.", width="stretch")
         row = None if position is None else result.matrix[position]
         show_circuit(circuit, row)
-        if row is not None:
-            st.markdown(f"**{md(circuit.explain(row).summary)}**")
-            st.caption(md(f"This row has {_values_read(circuit, row)}."))
+        if position is not None:
+            values = row_values(result, position)
+            read = "; ".join(values[one.position] for one in circuit.wired)
+            st.markdown(f"**{md(circuit.explain(result.matrix[position]).summary)}**")
+            st.caption(md(f"This row has {read or 'nothing that the circuit reads'}."))
         elif len(sentence := circuit.describe()) <= _LONGEST_SENTENCE:
             st.markdown(md(sentence))
         else:
@@ -32,14 +34,6 @@ def circuit_panel(result: Result) -> None:
 
 def show_circuit(circuit: Circuit, row: np.ndarray | None = None) -> None:
     charts.show_diagram(circuit.diagram(row), "The circuit of NAND gates", height=350)
-
-
-def _values_read(circuit: Circuit, row: np.ndarray) -> str:
-    values = [
-        f"{one.column.name} {one.column.show(row[one.position])} {one.column.unit}".rstrip()
-        for one in circuit.wired
-    ]
-    return "; ".join(values) or "nothing that the circuit reads"
 
 
 def rule_panel(result: Result) -> None:

@@ -59,8 +59,9 @@ def cuts_panel(result: Result) -> None:
         charts.show(_figure(result, one), "cuts", "The input's distribution, with its cut points")
     columns = len(circuit.schema.columns)
     st.caption(
-        f"The counts and bars are of training rows. The search may use {len(circuit.inputs)} of "
-        f"the table's {columns} inputs: see Most inputs, under More parameters."
+        f"The counts and bars are of training rows, with gaps filled in. The search may use "
+        f"{len(circuit.inputs)} of the table's {columns} inputs: see Most inputs, under More "
+        "parameters."
     )
 
 

@@ -15,7 +15,7 @@ from pima_models.neurofuzzy.chain import Chain
 from pima_models.palette import NEUTRAL
 
 _COLOUR = METHODS["neuro-fuzzy"].colour
-_CURVE_POINTS, _CURVE_ROWS = 21, 1000
+_CURVE_POINTS = 21
 
 
 def sets_before_and_after(chain: Chain, after: Sequence[Variable]) -> None:
@@ -68,8 +68,7 @@ def _lines(variable: Variable, ends: tuple[float, float], **style: Any) -> list[
 def error_by_epoch(chain: Chain, rows: np.ndarray, target: np.ndarray) -> None:
     """ANFIS's error on its training rows, and on some held-out `rows`."""
     last, best = len(chain.epochs) - 1, chain.best_epoch
-    every = 1 + len(target) // _CURVE_ROWS
-    rows, target = rows[::every, chain.moving], target[::every]
+    rows = rows[:, chain.moving]
     shown = np.union1d(np.linspace(0, last, _CURVE_POINTS).round(), [best]).astype(int)
     held_out = [chain.epochs[epoch].system.error(rows, target) for epoch in shown]
     training = [epoch.error for epoch in chain.epochs]

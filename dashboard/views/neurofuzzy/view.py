@@ -6,11 +6,12 @@ from dashboard.method_page import View
 from dashboard.text import md
 from dashboard.views.fuzzy.view import rules_panel, sets_panel, viewer_panel
 from dashboard.views.neurofuzzy.stages import error_by_epoch, sets_before_and_after, tree_panel
-from dashboard.views.rows import pick_row
+from dashboard.views.rows import pick_row, row_values, some_rows
 from dashboard.views.surface import decision_surface
 from pima_models.evaluation.result import Result
 from pima_models.neurofuzzy.chain import Chain
 
+_CURVE_ROWS = 1000
 _NOTHING_TO_MOVE = "None of the inputs holds varying numbers, so ANFIS has no sets to move."
 
 
@@ -45,7 +46,10 @@ def _tree(result: Result) -> None:
     if not _chain(result).epochs:
         st.info(f"{_NOTHING_TO_MOVE} The tree is shown above.")
         return
-    position = pick_row(result, "traced row", optional=True, width=300)
+    position = pick_row(result, optional=True, width=300)
+    if position is not None:
+        values = row_values(result, position)
+        st.caption(md(" · ".join(values[i] for i in _chain(result).system.used)))
     tree_panel(_chain(result), None if position is None else result.matrix[position])
 
 
@@ -53,7 +57,7 @@ def _learning(result: Result) -> None:
     if not _chain(result).epochs:
         st.info(_NOTHING_TO_MOVE)
         return
-    test = result.folds[0].test
+    test = some_rows(result, result.folds[0].test, _CURVE_ROWS)
     error_by_epoch(_chain(result), result.matrix[test], result.table.labels[test])
 
 

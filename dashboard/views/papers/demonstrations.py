@@ -12,6 +12,7 @@ from dashboard.following import QUICK_SECONDS, follow, shared_run
 from dashboard.text import md, plot_text, shorten
 from pima_models.evaluation.result import Result
 from pima_models.experiment import SEED, Experiment
+from pima_models.learning.sampling import sample_rows
 from pima_models.methods import METHODS
 from pima_models.palette import CLASS_COLOURS, NEUTRAL
 from pima_models.papers.demonstrations import leak_experiments, luck_experiment
@@ -64,8 +65,8 @@ def _run_both(experiments: tuple[Experiment, ...], progress: Progress[Any]) -> l
 
 
 def _filled_figure(table: Table, column: str) -> go.Figure:
-    step = 1 + len(table.labels) // 5000
-    values, labels = table.frame[column].to_numpy()[::step], table.labels[::step]
+    rows = sample_rows(table.labels, 5000)
+    values, labels = table.frame[column].to_numpy()[rows], table.labels[rows]
     traces = [
         go.Histogram(
             x=values[labels == label],

@@ -1,7 +1,8 @@
 """The patient: a held-out row, with any values that the visitor has moved."""
 
-from functools import lru_cache, partial
+from functools import partial
 from typing import Annotated, Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
@@ -21,11 +22,13 @@ _ROW = Integer("row", "Row", "", low=0, high=10**6)
 _Number = Annotated[float, Field(ge=-LARGEST_VALUE, le=LARGEST_VALUE)]
 _MOVED = Structured("moved", "", "", shape=dict[str, _Number | str], example='{"Glucose": 150}')
 _MOST_IN_VIEW, _MOST_LEVELS = 12, 200
+_SPANS = WeakKeyDictionary[Result, list[Span]]()
 
 
-@lru_cache(maxsize=8)
 def training_spans(result: Result) -> list[Span]:
-    return [Span.of(values) for values in result.matrix[result.folds[0].train].T]
+    if result not in _SPANS:
+        _SPANS[result] = [Span.of(values[result.folds[0].train]) for values in result.matrix.T]
+    return _SPANS[result]
 
 
 def patient_form(result: Result) -> tuple[pd.DataFrame, str]:
@@ -96,7 +99,7 @@ def _usable(moved: dict[str, Any], columns: tuple[Column, ...]) -> dict[str, Any
 def _input(column: Column, span: Span, value: Any, key: str, on_change: Any) -> None:
     label = md(column.title)
     if pd.isna(value):
-        label += " :gray-badge[missing]"
+        label += " :gray-badge[missing, filled in]"
         value = column.show(column.fill) if column.levels else column.fill
     if column.levels:
         levels = list(dict.fromkeys([*column.levels[:_MOST_LEVELS], value]))

@@ -11,9 +11,12 @@ import streamlit as st
 from dashboard import charts
 from dashboard.text import md, plot_text, shorten
 from dashboard.views.compare.leaderboard import ranking_axis, ranking_height
+from dashboard.views.rows import FILLED_IN, show_steps
 from pima_models.evaluation.flipping import Span, smallest_flip
 from pima_models.evaluation.result import Result
+from pima_models.model import Explanation
 from pima_models.palette import CLASS_COLOURS, NEUTRAL
+from pima_models.rendering.wording import beside
 
 _BADGES = ("blue", "orange")  # the classes' colours
 _LONGEST_DIAGRAM, _MOST_STEPS = 30_000, 200
@@ -24,6 +27,7 @@ _HEIGHT, _LINE = 300, 35  # pixels; half a line shows that there are more
 class Verdict:
     name: str
     result: Result
+    patient: pd.DataFrame
     row: np.ndarray  # as its model takes it
     score: float
 
@@ -35,7 +39,7 @@ class Verdict:
 def verdicts_on(patient: pd.DataFrame, results: Mapping[str, Result]) -> list[Verdict]:
     rows = {name: result.estimator.encode(patient) for name, result in results.items()}
     return [
-        Verdict(name, result, rows[name][0], float(result.model.scores(rows[name])[0]))
+        Verdict(name, result, patient, rows[name][0], float(result.model.scores(rows[name])[0]))
         for name, result in results.items()
     ]
 
@@ -51,7 +55,7 @@ def tally(verdicts: list[Verdict]) -> None:
                 y=list(scores),
                 base=0.5,
                 orientation="h",
-                text=[f"{score:.2f}" for score in scores.values()],
+                text=[beside(score, 0.5) for score in scores.values()],
                 textposition="outside",
                 cliponaxis=False,
                 marker={"color": CLASS_COLOURS[label]},
@@ -75,7 +79,7 @@ def tally(verdicts: list[Verdict]) -> None:
 
 def explanations(verdicts: list[Verdict], spans: list[Span]) -> None:
     for verdict in verdicts:
-        result, explanation = verdict.result, verdict.result.model.explain(verdict.row)
+        result, explanation = verdict.result, verdict.result.estimator.explain(verdict.patient)
         says = f":{_BADGES[verdict.label]}-badge[{md(result.table.classes[verdict.label])}]"
         words, working = st.container(border=True).columns([1, 2])
         words.markdown(
@@ -87,24 +91,18 @@ def explanations(verdicts: list[Verdict], spans: list[Span]) -> None:
             f"{result.majority:.1%}."
         )
         with working:
-            _working(verdict, explanation.steps)
+            _working(verdict, explanation)
 
 
-def _working(verdict: Verdict, steps: pd.DataFrame) -> None:
-    model = verdict.result.model
+def _working(verdict: Verdict, explanation: Explanation) -> None:
+    model, steps = verdict.result.model, explanation.steps
     diagram = None if model.latex() else model.diagram(verdict.row)  # an equation shows its terms
     if diagram and len(diagram) < _LONGEST_DIAGRAM:
         charts.show_diagram(diagram, f"{verdict.name}, with this patient's path lit", _HEIGHT)
     elif len(steps):
         height = min(_HEIGHT, _LINE * (len(steps) + 1) + 2)
-        digits = st.column_config.NumberColumn(format="%.4g")
-        st.dataframe(
-            steps.head(_MOST_STEPS),
-            hide_index=True,
-            height=height,
-            column_config=dict.fromkeys(steps.select_dtypes("float"), digits),
-            alt=f"The steps of {verdict.name}",
-        )
+        alt = f"The steps of {verdict.name}"
+        show_steps(steps.head(_MOST_STEPS), explanation.digits, height=height, alt=alt)
 
 
 def _flip_sentence(verdict: Verdict, spans: list[Span]) -> str:
@@ -114,4 +112,6 @@ def _flip_sentence(verdict: Verdict, spans: list[Span]) -> str:
         return "No change of one input, within the training range, flips it."
     column, other = schema.columns[flip.position], schema.classes[1 - verdict.label]
     new, old = column.show(flip.value), column.show(verdict.row[flip.position])
+    if pd.isna(verdict.patient.iat[0, flip.position]) and verdict.result.estimator.imputes:
+        old += f" {FILLED_IN}"
     return f"With **{md(column.name)} {md(new)}** instead of {md(old)}, it says {md(other)}."

@@ -5,7 +5,7 @@ import pandas as pd
 import streamlit as st
 
 from dashboard.text import md, shorten
-from dashboard.views.rows import pick_row
+from dashboard.views.rows import pick_row, show_steps
 from pima_models.evaluation.result import Result
 from pima_models.softset.model import SoftSet
 
@@ -63,8 +63,7 @@ def _curves(model: SoftSet) -> np.ndarray:
 
 def working_panel(result: Result) -> None:
     model: SoftSet = result.model
-    row = result.matrix[pick_row(result, width=320)]
-    explanation = model.explain(row)
+    explanation = result.explain(pick_row(result, width=320))
     st.markdown(
         f"1. {md(model.pairing.recipe)}\n"
         "2. The dot product of a pair [a, b] and weights [v, w] is a × v + b × w.\n"
@@ -76,9 +75,4 @@ def working_panel(result: Result) -> None:
         st.markdown(
             f"**{md(model.schema.classes[label])}**: total **{steps['Product'].sum():.3f}**"
         )
-        st.dataframe(
-            steps,
-            hide_index=True,
-            column_config={"Product": st.column_config.NumberColumn(format="%.3f")},
-            alt="One class's products",
-        )
+        show_steps(steps, explanation.digits, alt="One class's products")

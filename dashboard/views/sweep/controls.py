@@ -5,7 +5,7 @@ from typing import Any
 import streamlit as st
 
 from dashboard import link, settings
-from dashboard.controls import control, round_steps, show_number, show_value, tied
+from dashboard.controls import control, round_steps, tied
 from dashboard.text import md
 from pima_models.errors import InputError
 from pima_models.evaluation.axes import STEPS, Axis, read_range, sweepable, usual_values
@@ -88,7 +88,7 @@ def _choose_axis(experiment: Experiment, name: str, key: str) -> Axis:
             "Values",
             Axis.parse(experiment, name).values,
             selection_mode="multi",
-            format_func=lambda value: md(show_value(parameter, value)),
+            format_func=lambda value: md(parameter.show(value)),
             help=parameter.help,
             **tied(widget, list(axis.values), lambda v: store(",".join(map(parameter.format, v)))),
         )
@@ -104,7 +104,7 @@ def _range_controls(
     common = tied(key, ends, lambda moved: store_range(moved, steps), "value")
     if parameter.log:
         stops = sorted({*round_steps(parameter), *ends})
-        st.select_slider("Range", stops, format_func=show_number, help=parameter.help, **common)
+        st.select_slider("Range", stops, format_func=parameter.show, help=parameter.help, **common)
     else:
         kind = int if isinstance(parameter, Integer) else float
         bounds, step = (kind(parameter.low), kind(parameter.high)), getattr(parameter, "step", 1)

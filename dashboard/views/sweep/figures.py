@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 import plotly.graph_objects as go
 
 from dashboard import charts
-from dashboard.controls import show_value
 from dashboard.text import plot_text
 from dashboard.views.heat_map import Square, heat_map, ticks
 from pima_models.evaluation.axes import Axis
@@ -46,13 +45,18 @@ def _judged_by(measure: str) -> str:
 def finding(found: Sweep, best: Cell, measure: str) -> str:
     name = _judged_by(measure)
     score = f"{MEASURES[name].label} {best.mean(name):{MEASURES[name].format}}"
-    return f"★ Best: {score} ({setting_name(found.plan, best)}). {OPTIMISM}"
+    mean = f", the mean of {len(best.trials)} seeds" if best.trials[1:] else ""
+    return f"★ Best: {score}{mean} ({setting_name(found.plan, best)}). {OPTIMISM}"
+
+
+def by_seed(cell: Cell) -> str:
+    return ", ".join(f"seed {trial.seed}: {trial.accuracy:.1%}" for trial in cell.trials)
 
 
 def setting_name(plan: Plan, cell: Cell) -> str:
     parameters = [plan.experiment.entry.parameter(axis.name) for axis in plan.axes]
     pairs = zip(parameters, cell.values, strict=True)
-    return ", ".join(f"{p.label}: {show_value(p, value)}" for p, value in pairs)
+    return ", ".join(f"{p.label}: {p.show(value)}" for p, value in pairs)
 
 
 def curve_places(plan: Plan) -> list[float]:
@@ -200,7 +204,7 @@ def heat_figures(found: Sweep, measure: str) -> dict[str, go.Figure]:
 
 def _labels(plan: Plan, axis: Axis) -> list[str]:
     parameter = plan.experiment.entry.parameter(axis.name)
-    return [plot_text(show_value(parameter, value)) for value in axis.values]
+    return [plot_text(parameter.show(value)) for value in axis.values]
 
 
 def _hover(found: Sweep, cell: Cell, shown: Measure) -> str:
@@ -209,4 +213,6 @@ def _hover(found: Sweep, cell: Cell, shown: Measure) -> str:
         if score := cell.score(field):
             mean, low, high = (f"{number:{shown.format}}" for number in score)
             lines.append(f"{name}: {mean} ({low} to {high})")
+    if cell.trials:
+        lines += wrap(f"Accuracy with {by_seed(cell)}", 50)
     return "<br>".join(map(plot_text, lines))

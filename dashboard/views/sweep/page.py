@@ -9,12 +9,13 @@ import streamlit as st
 from dashboard import charts, link, settings, tables
 from dashboard.controls import control
 from dashboard.following import QUICK_SECONDS, follow, followed, mark_stale
-from dashboard.text import md, mistakes_shown
+from dashboard.text import md, message, mistakes_shown
 from dashboard.views.sweep.controls import choose_plan
 from dashboard.views.sweep.exports import take_away
 from dashboard.views.sweep.figures import (
     MEASURES,
     best_cell,
+    by_seed,
     curve_figure,
     curve_places,
     finding,
@@ -61,7 +62,9 @@ def sweep_page() -> None:
         check_work(seconds)
         auto = state.value is None or seconds < QUICK_SECONDS
         verb = f"Run {len(plan.settings) * plan.seeds:,} times (about {show_seconds(seconds)})"
-        follow("sweep", plan, partial(sweep, plan), auto=auto, verb=verb, live=live)
+        earlier = state.so_far(plan)
+        work = partial(sweep, plan, earlier=earlier)
+        follow("sweep", plan, work, auto=auto, verb="Run the rest" if earlier else verb, live=live)
         accepted = True
     if running or state.value is None:
         return
@@ -73,7 +76,7 @@ def sweep_page() -> None:
 def _show(found: Sweep, measure: str) -> None:
     if best := best_cell(found, measure):
         if clicked := _draw(found, measure, "sweep", on_select="rerun", selection_mode="points"):
-            settings.open_experiment(clicked.experiment)
+            _open(found, clicked)
         st.markdown(md(finding(found, best, measure)))
         _controls(found, best)
         band = " Shading runs from the lowest seed to the highest." * (len(found.plan.axes) == 1)
@@ -120,7 +123,21 @@ def _controls(found: Sweep, best: Cell) -> None:
             control(_MEASURE, "sweep.measure", "accuracy")
         name = st.selectbox("Setting", cells, list(cells.values()).index(best))
         if st.button("Open on its page", icon=":material/arrow_forward:"):
-            settings.open_experiment(cells[name].experiment)
+            _open(found, cells[name])
+    seed = found.plan.experiment.seed
+    st.caption(f"Its accuracy with {by_seed(cells[name])}. It opens with seed {seed}.")
+
+
+def _open(found: Sweep, cell: Cell) -> None:
+    """The axes are written into the link, or the opened setting could change their defaults."""
+    if cell.trials[1:]:
+        seed, mean = cell.experiment.seed, cell.mean("accuracy")
+        note = f"Opened with seed {seed}. The sweep's {mean:.1%} is the mean of {by_seed(cell)}."
+        st.session_state.opened = cell.experiment, note
+    link.update(
+        {f"sweep.{letter}": a.name for letter, a in zip("xy", found.plan.axes, strict=False)}
+    )
+    settings.open_experiment(cell.experiment)
 
 
 def _show_gaps(found: Sweep) -> None:
@@ -130,7 +147,7 @@ def _show_gaps(found: Sweep) -> None:
             gaps.setdefault(cell.reason, []).append(cell)
     lines = [
         f"- **{md(setting_name(found.plan, first))}**"
-        f"{f' and {len(rest)} more' if rest else ''}. {md(reason)}"
+        f"{f' and {len(rest)} more' if rest else ''}. {message(reason)}"
         for reason, (first, *rest) in list(gaps.items())[:_MOST_REASONS]
     ]
     if lines:

@@ -7,7 +7,7 @@ from dashboard.text import md
 from dashboard.views.rows import download, show_rows
 from pima_models.escaping import csv_bytes
 from pima_models.evaluation.result import Result
-from pima_models.wbbn.bins import Condition
+from pima_models.wbbn.bins import Condition, bin_rows
 from pima_models.wbbn.findings import CLASS_RULES, KINDS, MULTI_ATTRIBUTE, STRONG_RULES
 from pima_models.wbbn.model import covered
 
@@ -87,4 +87,16 @@ def _covered_rows(result: Result, conditions: tuple[Condition, ...], text: str) 
         for name, rows in (("training", positions[~held_out]), ("held-out", positions[held_out]))
     ]
     st.markdown(f"**{md(text)}** covers {', and '.join(counts)}.")
-    show_rows(table, positions, "wbbn covered", Part=np.where(held_out, "held out", "training"))
+    pairs, trained = result.estimator.details_.pairs, np.isin(positions, fold.train)
+    weights = pairs.record_weights(bin_rows(pairs.bins, result.matrix))
+    own = np.bincount(table.labels[positions[trained]], weights[positions[trained]], 2)
+    st.caption(
+        f"Those training rows weigh {own[1]:,.2f} with {md(table.classes[1])} and {own[0]:,.2f} "
+        f"without, of {weights[fold.train].sum():,.2f} in all. A class rule's support is its "
+        f"class's weight over that of all, and its WBC the same over {own.sum():,.2f}."
+    )
+    more = {
+        "Part": np.select([held_out, trained], ["held out", "training"], "unused"),
+        "Weight": weights[positions].round(4),
+    }
+    show_rows(table, positions, "wbbn covered", **more)

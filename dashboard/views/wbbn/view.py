@@ -6,8 +6,8 @@ import streamlit as st
 
 from dashboard import charts, settings
 from dashboard.method_page import View
-from dashboard.text import md
-from dashboard.views.rows import pick_row, show_explanation
+from dashboard.text import md, message
+from dashboard.views.rows import pick_row, row_values, show_explanation
 from dashboard.views.wbbn.mining import mining_panel
 from dashboard.views.wbbn.network import network_panel
 from dashboard.views.wbbn.rules import rules_panel
@@ -25,7 +25,7 @@ def _picture(result: Result) -> None:
     model, remedy = result.model, result.estimator.details_.remedy
     with st.container(gap="xsmall"):
         for notice in model.notices:
-            st.warning(md(_in_page_words(result, notice)))
+            st.warning(message(notice))
         if remedy:
             st.button(
                 "Use these settings",
@@ -48,18 +48,6 @@ def _diagram(source: str, alt: str, model: RuleModel) -> None:
         charts.show_diagram(source, alt, height if scrolls else min(height, 400))
 
 
-def _in_page_words(result: Result, notice: str) -> str:
-    """Notices name parameters as the library does; the page has its labels."""
-    notice = notice.replace("combining=evidence", "letting evidence add up")
-    for parameter in result.experiment.entry.parameters:
-        if "_" in parameter.name:
-            label = parameter.label.lower()
-            notice = notice.replace(f"{parameter.name}=", f"{label} ").replace(
-                parameter.name, label
-            )
-    return notice
-
-
 def _controls(experiment: Experiment) -> None:
     paper_thresholds(experiment)
     if experiment.settings["weighting"] == "typed":
@@ -68,16 +56,11 @@ def _controls(experiment: Experiment) -> None:
 
 def _one_row(result: Result) -> None:
     position = pick_row(result)
-    row, columns = result.matrix[position], result.model.schema.columns
-    filled = result.table.frame.iloc[position].isna()
-    values = [
-        f"{column.name} {column.show(value)}{' (filled in)' * gap}"
-        for column, value, gap in zip(columns, row, filled, strict=True)
-    ]
+    row, values = result.matrix[position], row_values(result, position)
     used = [one.position for one in result.estimator.details_.network.bins]
     st.caption(md(" · ".join(values[i] for i in used)))
     _diagram(result.model.diagram(row), "The model, with this row's part lit", result.model)
-    show_explanation(result.model.explain(row))
+    show_explanation(result.explain(position))
 
 
 VIEW = View(

@@ -1,0 +1,1 @@
+"""What the families share in showing a model."""
