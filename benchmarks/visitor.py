@@ -13,7 +13,8 @@ _TIMEOUT = 120
 class Visitor:
     def __init__(self, address: str) -> None:
         stream = address.replace("http", "ws") + "/_stcore/stream"
-        self._connection = connect(stream, subprotocols=["streamlit"], max_size=None, proxy=None)  # type: ignore[list-item]
+        options: dict[str, Any] = {"subprotocols": ["streamlit"], "max_size": None, "proxy": None}
+        self._connection = connect(stream, open_timeout=_TIMEOUT, **options).__enter__()
         self._page = self._page_hash = self._link = ""
         self._poll: Any = None
         self.sliders: dict[str, Any] = {}  # by key
@@ -64,7 +65,7 @@ class Visitor:
                     self._page_hash = message.navigation.page_script_hash
                 case "page_info_changed":
                     self._link = message.page_info_changed.query_string
-                case "auto_rerun":
+                case "auto_rerun" if message.auto_rerun.interval < _TIMEOUT:
                     self._poll = message.auto_rerun
                 case "delta":
                     self._read(message.delta.new_element)

@@ -23,6 +23,12 @@ page = navigation.menu()
 # The icon is an emoji, since a Material icon would be fetched from Google.
 st.set_page_config(f"{page.title} · Pima Lab", "🔬", layout="wide")
 st.html(Path(__file__).with_name("style.css"))
+with st.container(key="unseen"):
+    touch = Path(__file__).with_name("touch.js").read_text("utf-8")
+    st.html(f"<script>{touch}</script>", unsafe_allow_javascript=True)
+    # A browser that reconnects asks for the page again only if a part of it is on a timer. It
+    # would otherwise go on showing a session that has ended.
+    st.fragment(lambda: None, run_every=86_400)()
 link.open_page(page.url_path)
 lessons.banner(page.url_path)
 with mistakes_shown():

@@ -85,7 +85,7 @@ def follow(
     if state.asked and not state.fresh:
         job = JOBS.watch(_visitor(), slot, key, work)
         if not job.finished.wait(max(0, job.started + _PATIENCE - monotonic())):
-            _monitor(slot, job, live)
+            _monitor(slot, key, job, live)
             return state
         _settle(slot, job)
 
@@ -125,12 +125,13 @@ def _settle(slot: str, job: Job) -> None:
 
 
 @st.fragment(run_every=0.25)
-def _monitor(slot: str, job: Job, live: Callable[[Any], None] | None) -> None:
+def _monitor(slot: str, key: Hashable, job: Job, live: Callable[[Any], None] | None) -> None:
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.progress(min(job.share, 1.0), f"Working: {job.share:.0%}")
         stop = st.button("Stop", key=f"stop {slot}", icon=":material/stop:")
     if stop or job.finished.is_set() or job.cancelled:
-        if not job.cancelled:  # else the browser was away, and the rerun starts it again
+        # If the browser was away, or the settings have moved on, the rerun starts the right job.
+        if not job.cancelled and followed(slot).key == key:
             _settle(slot, job)
         st.rerun()
     if live and job.value is not None:

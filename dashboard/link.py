@@ -52,8 +52,10 @@ def update(changes: Mapping[str, str | None]) -> None:
     merged = {**entries(), **changes}
     after = {key: text for key, text in merged.items() if text is not None}
     st.session_state.link = aside.exchanged(entries(), after, changes)
-    if st.query_params.to_dict() != entries():
+    # The browser's copy may be one from before the last that it was sent.
+    if not st.query_params.to_dict() == st.session_state.get("link sent") == entries():
         st.query_params.from_dict(entries())
+        st.session_state["link sent"] = entries()
 
 
 def read(parameter: Parameter, key: str, default: Any) -> Any:

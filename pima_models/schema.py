@@ -11,6 +11,7 @@ from pima_models.errors import InputError
 from pima_models.tables.pima import UNITS, pima_columns, pima_name, plain_name
 
 LARGEST_VALUE = 1e30  # beyond this, squares and single precision overflow
+_TURNED = 16
 
 
 @dataclass(frozen=True)
@@ -52,12 +53,18 @@ class Schema:
 
     def encode(self, rows: pd.DataFrame | np.ndarray, impute: bool = True) -> np.ndarray:
         """A C-ordered float64 matrix in the data's own units. Unseen levels count as missing."""
-        matrix = np.empty(rows.shape[::-1])
-        for column, cells, values in zip(self.columns, _cells(rows), matrix, strict=True):
-            values[:] = _encode_column(column, cells)
-            if impute:
-                values[np.isnan(values)] = column.fill
-        return np.ascontiguousarray(matrix.T)
+        matrix = np.empty(rows.shape)
+        # A few columns are turned at a time: one is slow, and all would take the memory twice.
+        for start in range(0, len(self.columns), _TURNED):
+            some = slice(start, start + _TURNED)
+            own = rows.iloc[:, some] if isinstance(rows, pd.DataFrame) else rows[:, some]
+            lines = np.empty(own.shape[::-1])
+            for column, cells, values in zip(self.columns[some], _cells(own), lines, strict=True):
+                values[:] = _encode_column(column, cells)
+                if impute:
+                    values[np.isnan(values)] = column.fill
+            matrix[:, some] = lines.T
+        return matrix
 
     def position(self, name: str) -> int:
         """Where a column stands, whatever its letter case, or under any of its Pima names."""

@@ -50,7 +50,7 @@ class Baseline(ReadableClassifier):
 
     def estimate_seconds(self, rows: int, columns: int, indicators: int = 0) -> float:
         # Of a text column's indicators, a sparse row stores one.
-        columns += min(indicators, _MOST_DENSE_CELLS // rows)
+        columns += indicators if rows * indicators < _MOST_DENSE_CELLS else 0
         refused = self.most_rows and rows > 2 * self.most_rows  # even with half of them held out
         return 0.005 if refused else 0.005 + self.seconds_a_cell * rows * columns
 

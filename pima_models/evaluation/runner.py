@@ -1,8 +1,12 @@
 """Experiment in, Result out: the one function behind every page and command."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from copy import copy
 from dataclasses import replace
+from threading import Lock
+from time import sleep
+from typing import Any
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
@@ -21,6 +25,7 @@ from pima_models.tables.table import Table
 MOST_SECONDS = 3600  # of estimated work in one job
 MOST_SPLIT_ROWS = 60_000_000  # rows times folds, which a result holds in memory
 _MOST_FOLDS_WITH_CANDIDATES = 200
+_LARGE_CELLS, _LARGE_FIT = 3_000_000, Lock()
 _THREAD_POOLS = ThreadpoolController()
 
 
@@ -50,8 +55,9 @@ def run(experiment: Experiment, progress: Progress[Result] | None = None) -> Res
     # A sum's last digits depend on how many threads share it, which differs between workers.
     with _THREAD_POOLS.limit(limits=1):
         for train, test in split_rows(experiment, running.table):
-            if not running.add_fold(train, test):
-                break
+            with running.room():
+                if not running.add_fold(train, test):
+                    break
     return running.result()
 
 
@@ -100,6 +106,24 @@ class _Run:
     def result(self) -> Result:
         return Result(self.experiment, self.table, tuple(self.folds), self.first, self.stopped)
 
+    @contextmanager
+    def room(self) -> Iterator[None]:
+        """Fits on large tables go one at a time, since each holds several copies of its rows."""
+        if self.table.frame.size < _LARGE_CELLS:
+            yield
+            return
+        sleep(0.001)  # lets one that is waiting go first
+        while not _LARGE_FIT.acquire(timeout=0.05):
+            if self.progress:
+                self.progress(len(self.folds) / self.experiment.fold_count, self._whole_folds)
+        try:
+            yield
+        finally:
+            _LARGE_FIT.release()
+
+    def _whole_folds(self) -> Any:
+        return replace(self.result(), stopped=True) if self.folds else None
+
     def add_fold(self, train: np.ndarray, test: np.ndarray) -> bool:
         """Train and score one more, and say whether to go on."""
         estimator = self.experiment.make_model()
@@ -113,7 +137,7 @@ class _Run:
         def so_far(snapshot: Callable[[], ReadableClassifier]) -> Result:
             # Once a fold is whole, a half-trained one would only blur the scores.
             if self.folds:
-                return replace(self.result(), stopped=True)
+                return self._whole_folds()
             fitted = snapshot()
             return Result(self.experiment, self.table, (scored(fitted),), fitted, True)
 

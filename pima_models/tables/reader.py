@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow
 
 from pima_models.errors import InputError
 from pima_models.tables.about import ORIGINAL
@@ -56,6 +57,7 @@ def make_table(
     lists = {"positive": positive, "inputs": inputs, "zero_missing": zero_missing}
     given = {key: _texts(value) for key, value in lists.items() if value is not None}
     reading = copy.deepcopy(contents.reading)
+    pyarrow.default_memory_pool().release_unused()  # the file's cells as text, twice its table
     _check_size(contents.frame)
 
     outcome = contents.frame[_target(contents, target, reading)]

@@ -30,6 +30,7 @@ def test_no_separator_makes_a_formula_of_a_cell(cell, separator):
     assert not [part for part in parts if part.strip(' "')[:1] in list("=+-@")]
 
 
+@pytest.mark.short
 def test_characters_that_xml_forbids_stay_out_of_an_svg():
     label = dot_string("a\ufffeb\uffff\x01")
     drawing = ElementTree.fromstring(diagram_svg(f"digraph {{a [label={label}]}}"))

@@ -19,6 +19,7 @@ def every_tab(app):
         yield settle(app)
 
 
+@pytest.mark.short
 @pytest.mark.parametrize("page", TITLES)
 def test_every_tab_keeps_an_uploads_words_as_text(open_app, hostile, page):
     for app in every_tab(open_app(page, table=hostile)):

@@ -68,10 +68,10 @@ def test_a_proxys_host_name_can_be_allowed():
     def admits(port, host, origin):
         with socket.create_connection(("127.0.0.1", port)) as own:
             try:
-                connect(f"ws://{host}/_stcore/stream", sock=own, origin=f"https://{origin}").close()
+                with connect(f"ws://{host}/_stcore/stream", sock=own, origin=f"https://{origin}"):
+                    return True
             except InvalidStatus:
                 return False
-        return True
 
     with serving("--allow-host=lab.example") as address:
         port = urlsplit(address).port
