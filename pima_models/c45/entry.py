@@ -19,6 +19,7 @@ _PARAMETERS = (
         "Smallest leaf",
         "A test is made only if at least two of its branches get this many training rows.",
         paper=2,
+        idle="Every leaf that is kept is larger than this.",
         main=True,
         low=1,
         high=10_000,
@@ -56,6 +57,7 @@ _PARAMETERS = (
         "Group text values",
         "A test parts a text column's values into two groups. Otherwise each value gets a branch.",
         paper=False,
+        idle="It acts on text columns alone.",
     ),
     Integer(
         "top_up",

@@ -15,7 +15,8 @@ def _rate(name: str, label: str, help: str, paper: float) -> Real:
 
 
 def _zone(name: str, label: str, help: str, paper: int, high: int) -> Integer:
-    return Integer(name, label, help, paper, main=True, low=0, high=high, log=high > 100)
+    idle = "Hardly any neighbour lies between the two distances."
+    return Integer(name, label, help, paper, True, idle=idle, low=0, high=high, log=high > 100)
 
 
 _SEARCH = (
@@ -72,6 +73,7 @@ _CIRCUIT = (
         "Most inputs",
         "How many columns the circuit may choose from. The most telling ones are kept.",
         paper=200,
+        idle="The circuit uses only the few inputs that tell most.",
         low=1,
         high=200,
         log=True,

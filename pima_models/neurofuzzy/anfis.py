@@ -146,7 +146,8 @@ def _pairs(one: np.ndarray, other: np.ndarray) -> np.ndarray:
 
 
 def _solve(products: np.ndarray, wanted: np.ndarray, ridge: float) -> np.ndarray:
-    products.flat[:: len(products) + 1] += ridge
+    # Beside an outlier's huge products, the ridge alone would be lost in rounding.
+    np.fill_diagonal(products, products.diagonal() * (1 + 1e-12) + ridge)
     # The transpose is the same matrix, in the order that LAPACK can overwrite.
     factor = cho_factor(products.T, lower=True, overwrite_a=True, check_finite=False)
     return cho_solve(factor, wanted, check_finite=False)

@@ -13,6 +13,7 @@ _PARAMETERS = (
         "How often ANFIS fits its rules' outputs and then moves the sets. The sets of the epoch "
         "with the least training error are kept.",
         paper=10,
+        idle="The sets hardly moved, or an earlier epoch is still the best.",
         main=True,
         low=0,
         high=200,
@@ -23,6 +24,7 @@ _PARAMETERS = (
         "How far the sets move in the first epoch. It grows while the error keeps falling, and "
         "shrinks when the error swings.",
         paper=0.01,
+        idle="The sets hardly moved: try a much longer step.",
         main=True,
         low=0.001,
         high=10,
@@ -44,6 +46,7 @@ _PARAMETERS = (
         "ANFIS has a rule for every combination of sets, so small decision trees on the training "
         "rows first pick this many inputs.",
         paper=7,
+        idle="The tree uses only the few inputs that tell most.",
         main=True,
         when={"inputs": (None,)},
         low=1,

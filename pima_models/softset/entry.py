@@ -31,6 +31,7 @@ _PARAMETERS = (
         "Min-max puts each input between 0 and 1, and a z-score counts standard deviations from "
         "its mean. Neither can change a verdict.",
         paper="raw",
+        idle="Scaling moves a value and its class's mean and range together.",
         main=True,
         options={"raw": "Raw", "minmax": "Min-max", "zscore": "Z-score"},
     ),
@@ -39,6 +40,7 @@ _PARAMETERS = (
         "Most inputs",
         "Keep only this many inputs: those that go most with the class in the training rows.",
         paper=200,
+        idle="It matters only below the table's count of inputs.",
         main=True,
         low=1,
         high=200,

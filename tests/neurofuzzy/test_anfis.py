@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from skfuzzy import trimf
 
+from pima_models import make_model
 from pima_models.neurofuzzy.anfis import train_anfis
 from pima_models.neurofuzzy.grid import Grid
 
@@ -89,3 +90,12 @@ def test_the_sets_of_a_yes_or_no_input_stay_put():
     *_, last = train_anfis(values, target, grid, relative=True)
     moved = (last.system.grid.corners != grid.corners).any(axis=1)
     assert moved.tolist() == [False, False, True, True, True]
+
+
+def test_an_outlier_leaves_the_least_squares_solvable():
+    rng = np.random.default_rng(0)
+    rows = rng.normal(size=(300, 3))
+    labels = rows[:, 0] > 0
+    rows[:2, 1] = 1e10
+    fitted = make_model("neuro-fuzzy", outputs="linear", ridge=1e-6, sets_per_input=5)
+    assert fitted.fit(rows, labels).score(rows, labels) > 0.85
