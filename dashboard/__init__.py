@@ -1,7 +1,3 @@
-"""The dashboard and the command line."""
+"""The dashboard."""
 
-import os
-
-# One thread a job: users share the cores, and results do not depend on how many there are.
-for _variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
-    os.environ.setdefault(_variable, "1")
+import pima_models.cli  # noqa: F401  (its limit on threads holds under `streamlit run` too)

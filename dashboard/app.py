@@ -12,24 +12,32 @@ import dashboard.preloading  # noqa: F401
 # isort: split
 import streamlit as st
 
-from dashboard import housekeeping, lessons, link, navigation, warming
+from dashboard import navigation
+from dashboard.jobs import housekeeping, precompiling
 from dashboard.privacy import keep_private
+from dashboard.state import link
+from dashboard.state.tables import NotUploaded
 from dashboard.text import mistakes_shown
+from dashboard.views import lessons
+from dashboard.views.data.upload import ask_for_table
 
 keep_private()
-warming.start()
+precompiling.start()
 housekeeping.start()
 page = navigation.menu()
 # The icon is an emoji, since a Material icon would be fetched from Google.
 st.set_page_config(f"{page.title} · Pima Lab", "🔬", layout="wide")
 st.html(Path(__file__).with_name("style.css"))
 with st.container(key="unseen"):
-    touch = Path(__file__).with_name("touch.js").read_text("utf-8")
-    st.html(f"<script>{touch}</script>", unsafe_allow_javascript=True)
+    script = Path(__file__).with_name("page.js").read_text("utf-8")
+    st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
     # A browser that reconnects asks for the page again only if a part of it is on a timer. It
     # would otherwise go on showing a session that has ended.
     st.fragment(lambda: None, run_every=86_400)()
 link.open_page(page.url_path)
 lessons.banner(page.url_path)
 with mistakes_shown():
-    page.run()
+    try:
+        page.run()
+    except NotUploaded:
+        ask_for_table()

@@ -15,11 +15,12 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse
 from starlette.routing import Route
 
-from dashboard import tables, warming
-from dashboard.jobs import JOBS
+from dashboard.jobs import precompiling
+from dashboard.jobs.pool import JOBS
 from dashboard.navigation import ROOT, TITLES
 from dashboard.privacy import keep_private
-from pima_models.errors import InputError
+from dashboard.state import tables
+from pima_models.core.errors import InputError
 from pima_models.tables.table import Table
 
 _LOOPBACK = ["127.0.0.1", "localhost", "::1"]
@@ -31,7 +32,7 @@ def serve(
     """`names` are the host names that a proxy may pass on."""
     _check_address(host, port)
     keep_private()
-    warming.start()
+    precompiling.start()
     tables.set_default(table)
     import_module("dashboard.preloading")
     # Streamlit would look for its settings in the working folder.

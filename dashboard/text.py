@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 import streamlit as st
 
-from pima_models.errors import InputError
+from pima_models.core.errors import InputError
 from pima_models.methods import METHODS
 
 _LABELS = {p.name: f"“{p.label}”" for method in METHODS.values() for p in method.parameters}
@@ -31,12 +31,6 @@ def message(text: object) -> str:
 def plot_text(text: object) -> str:
     """For a Plotly title, tick, legend entry or hover text."""
     return html.escape(str(text), quote=False).replace("$", "&#36;").replace("%{", "%&#123;")
-
-
-def shorten(text: str, length: int = 28) -> str:
-    """Names often differ only at their end, so it is the middle that goes."""
-    end = length // 3
-    return text if len(text) <= length else f"{text[: length - end - 1]}…{text[-end:]}"
 
 
 @contextmanager

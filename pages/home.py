@@ -1,11 +1,12 @@
 import streamlit as st
 
-from dashboard import tables
-from dashboard.lessons import LESSONS
+from dashboard.state import tables
 from dashboard.views.home import lesson_cards, live_leaderboard, method_cards, start_lesson
+from dashboard.views.lessons import LESSONS
+from dashboard.widgets.heading import heading
 
 table = tables.current()
-tables.heading(
+heading(
     "Pima Lab",
     "Five papers set out to predict diabetes with models that a person can read. Train them, move "
     "their parameters, and see how they really do on rows that they have never met.",

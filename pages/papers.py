@@ -3,17 +3,18 @@ from functools import partial
 
 import streamlit as st
 
-from dashboard import navigation, tables
-from dashboard.controls import lazy_tabs
-from dashboard.following import follow
+from dashboard import navigation
+from dashboard.jobs.tracking import track
+from dashboard.state import tables
 from dashboard.views.papers.claims import paper_panel
 from dashboard.views.papers.demonstrations import leak_panel, luck_panel
-from pima_models.papers.checking import check_papers
-from pima_models.papers.findings import PAPERS
-from pima_models.papers.recorded import recorded_check
+from dashboard.widgets.controls import lazy_tabs
+from dashboard.widgets.heading import heading
+from pima_models.studies.papers.checking import check_papers, recorded_check
+from pima_models.studies.papers.findings import PAPERS
 
 table = tables.current()
-tables.heading(
+heading(
     "Paper check",
     "Every figure that the five papers publish, beside what we get by following them.",
     table,
@@ -22,7 +23,7 @@ check = recorded_check()
 with st.container(gap="xsmall"):
     if table.origin == "original":
         verb = "Run the check on your copy (about a minute)"
-        state = follow(
+        state = track(
             "papers", ("papers", table), partial(check_papers, table), auto=False, verb=verb
         )
         if state.fresh and state.stopped_at is None:

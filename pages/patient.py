@@ -2,16 +2,17 @@ from functools import partial
 
 import streamlit as st
 
-from dashboard import settings, tables
-from dashboard.following import follow, shared_run
+from dashboard.jobs.tracking import shared_run, track
+from dashboard.state import settings, tables
 from dashboard.text import md, message
 from dashboard.views.patient.form import patient_form, training_spans
 from dashboard.views.patient.verdicts import explanations, tally, verdicts_on
+from dashboard.widgets.heading import heading
 from pima_models.evaluation.comparison import compare
 from pima_models.methods import METHODS
 
 table = tables.current()
-tables.heading(
+heading(
     "One patient",
     "Every model, as you set it on its own page, judges the same person. Move a value in the "
     "sidebar and they all answer again. For teaching, not for clinical use.",
@@ -23,7 +24,7 @@ experiments = tuple(
     if method.page or method.name == "logistic"
 )
 with st.container():
-    state = follow("patient", experiments, partial(compare, experiments, runner=shared_run))
+    state = track("patient", experiments, partial(compare, experiments, runner=shared_run))
 if state.fresh:
     comparison = state.value
     for name, reason in comparison.failures.items():

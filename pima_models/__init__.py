@@ -6,14 +6,23 @@ from typing import Any
 __version__ = "0.1.0"
 
 # Loaded on first use, so that importing the package costs nothing.
-_HOMES = {
-    "Experiment": "experiment",
-    "InputError": "errors",
-    "METHODS": "methods",
-    "load_table": "tables.catalogue",
-    "make_model": "methods",
-    "run": "evaluation.runner",
+_NAMES = {
+    "core.errors": "InputError",
+    "evaluation.experiment": "Experiment",
+    "evaluation.runner": "run",
+    "methods": "METHODS make_model",
+    "tables.catalogue": "load_table",
+    "nand.estimator": "GeneticNand SwarmNand",
+    "gp.estimator": "MultigeneClassifier",
+    "softset.estimator": "MeanSoftSet PercentSoftSet",
+    "fuzzy.estimator": "FuzzyClassifier",
+    "wbbn.estimator": "WeightedNetwork",
+    "neurofuzzy.estimator": "NeuroFuzzyClassifier",
+    "c45.estimator": "C45Classifier",
+    "baselines.estimator": "Majority Threshold Logistic SupportVectors Boosting Forest NaiveBayes "
+    "Neighbours Tree GradientDescent Perceptron",
 }
+_HOMES = {name: home for home, names in _NAMES.items() for name in names.split()}
 __all__ = list(_HOMES)
 
 

@@ -3,18 +3,18 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from pima_models.errors import InputError
-from pima_models.method import Method
+from pima_models.core.errors import InputError
+from pima_models.core.method import Method
 
 if TYPE_CHECKING:
-    from pima_models.estimator import ReadableClassifier
+    from pima_models.core.estimator import ReadableClassifier
 
 _FAMILIES = ("nand", "gp", "softset", "fuzzy", "wbbn", "neurofuzzy", "c45", "baselines")
 
 METHODS: dict[str, Method] = {
     method.name: method
     for family in _FAMILIES
-    for method in import_module(f"pima_models.{family}.entry").ENTRIES
+    for method in import_module(f"pima_models.{family}.entry").ENTRIES.values()
 }
 
 

@@ -3,10 +3,10 @@
 from pathlib import Path
 from typing import Any
 
-from pima_models.experiment import DESIGN, design_defaults
-from pima_models.method import Method
+from pima_models.core.method import Method
+from pima_models.core.parameters import Parameter
+from pima_models.evaluation.experiment import DESIGN, design_defaults
 from pima_models.methods import METHODS
-from pima_models.parameters import Parameter
 
 _OPENING = """# Parameters
 

@@ -1,5 +1,6 @@
 """Driving the dashboard, with and without a browser."""
 
+import json
 import os
 import shutil
 import socket
@@ -13,7 +14,7 @@ ROOT = Path(__file__).parents[1]
 CHROMIUM = os.environ.get("CHROMIUM") or next(
     filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
 )
-PIMA_LAB = [sys.executable, "-c", "from dashboard.cli import main; main()"]
+PIMA_LAB = [sys.executable, "-c", "from pima_models.cli.main import main; main()"]
 IDLE = """() => document.querySelector('[data-test-script-state="notRunning"] h1')
     && !document.querySelector('[class*="st-key-stop-"], [data-testid="stSkeleton"]')"""
 
@@ -37,6 +38,36 @@ def go(app, page, **entries):
     return settle(app)
 
 
+def panels(app):
+    """Opens each panel of each section or tab in turn, and gives its name."""
+    for section in [tab.label for tab in app.tabs] or [""]:
+        app.session_state["link"] = app.session_state["link"] | {"tab": section}
+        choices = [g for g in settle(app).button_group if (g.key or "").startswith("panel ")]
+        yield section
+        for name in choices[0].options[1:] if choices else ():
+            app.session_state["link"] = app.session_state["link"] | {"tab": name}
+            settle(app)
+            yield name
+
+
+def rules_shown(app):
+    """The columns of the first table of rules."""
+    tables = (each.proto for each in app.get("bidi_component"))
+    data = json.loads(
+        next(table for table in tables if table.component_name == "wrapping_table").json
+    )
+    return {column["name"]: column["texts"] for column in data["columns"]}
+
+
+def open_panel(tab, section, panel):
+    tab.get_by_role("tab", name=section).click()
+    tab.locator('[class*="st-key-panel-"]').get_by_text(panel, exact=True).click()
+
+
+def panel_names(view):
+    return [name for section in view.sections.values() for name in section]
+
+
 def labelled(widgets, label):
     return next(widget for widget in widgets if widget.label == label)
 
@@ -46,7 +77,7 @@ def click(app, label):
 
 
 def shown(app, slot):
-    return app.session_state[f"followed {slot}"].value
+    return app.session_state[f"tracked {slot}"].value
 
 
 def texts(app):

@@ -2,13 +2,16 @@
 
 import pickle
 import re
+from functools import cache
 
 import numpy as np
 import pandas as pd
 import pytest
 from sklearn.utils.estimator_checks import check_estimator
 
-from pima_models import METHODS, InputError, make_model
+import pima_models
+from pima_models import METHODS, Experiment, InputError, load_table, make_model, run
+from pima_models.tables.catalogue import BUNDLED
 
 EVERY = [(n, p) for n, m in METHODS.items() for p in ("tuned", "paper") if m.page or p == "tuned"]
 each_preset = pytest.mark.parametrize(("name", "preset"), EVERY)
@@ -97,7 +100,7 @@ def test_stopping_at_once_keeps_a_working_model(name, preset):
 def test_the_entry_lists_exactly_the_estimators_parameters(name):
     listed = {parameter.name for parameter in METHODS[name].parameters}
     assert set(make_model(name).get_params()) == listed | {"random_state"}
-    assert make_model(name).method == name
+    assert make_model(name).entry.name == name
     assert make_model(name).estimate_seconds(768, 8) > 0
 
 
@@ -145,3 +148,23 @@ def test_the_order_of_rows_and_columns_hardly_matters(name, preset):
     shuffled = np.append(rng.permutation(30_000), np.arange(30_000, 32_000))
     usual = accuracy(name, preset, frame.iloc[shuffled], labels[shuffled])
     assert accuracy(name, preset, frame.iloc[:, ::-1], labels) == pytest.approx(usual, abs=0.03)
+
+
+@cache
+def standard_accuracy(name, table):
+    return run(Experiment(load_table(table), name, protocol="cv", seed=5)).test.accuracy.value
+
+
+@pytest.mark.parametrize("table", BUNDLED)
+@pytest.mark.parametrize("name", [name for name, method in METHODS.items() if method.page])
+def test_tuned_is_within_three_points_of_logistic_regression(name, table):
+    assert standard_accuracy(name, table) > standard_accuracy("logistic", table) - 0.03
+
+
+@pytest.mark.parametrize("name", METHODS)
+def test_an_estimator_can_be_imported_and_documents_its_parameters(name):
+    estimator = type(make_model(name))
+    assert getattr(pima_models, estimator.__name__) is estimator
+    documented = re.findall(r"^(\w*[a-z]) : ", estimator.__doc__, re.M)
+    assert set(documented) == set(estimator().get_params())
+    assert ("References" in estimator.__doc__) == bool(METHODS[name].page)

@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from dashboard.cli import main
+from pima_models.cli.main import main
 from pima_models.reference import parameter_reference
 from tests.driving import ROOT
 

@@ -14,10 +14,10 @@ import numpy as np
 from skfuzzy import control, trimf
 
 from benchmarks.timing import Race, seconds
+from pima_models.core.schema import Column
 from pima_models.fuzzy.rules import Condition, Rule
 from pima_models.fuzzy.sets import FuzzySet, Variable
 from pima_models.fuzzy.system import FuzzySystem
-from pima_models.schema import Column
 
 _ROWS, _INPUTS, _RULES = 10_000, 7, 20
 _POINTS = 101  # at which the peers sample the output; pyfuzzylite's default of 1,000 is slower

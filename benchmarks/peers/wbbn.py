@@ -11,8 +11,9 @@ from mlxtend.frequent_patterns import apriori, fpgrowth
 
 from benchmarks.timing import Race, seconds
 from pima_models import load_table
-from pima_models.schema import Schema
-from pima_models.wbbn.bins import bin_rows, learn_bins
+from pima_models.core.schema import Schema
+from pima_models.learning.bins import bin_rows
+from pima_models.wbbn.bins import learn_bins
 from pima_models.wbbn.mining import Level, Miner, Records, reaches
 from pima_models.wbbn.weights import weigh_pairs
 

@@ -2,21 +2,22 @@
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import streamlit as st
 
-from dashboard import navigation, warming
-from dashboard.following import follow, shared_run
-from dashboard.lessons import LESSONS, lesson_link
+from dashboard import navigation
+from dashboard.charts import plots
+from dashboard.charts.ranking import leaderboard_figure
+from dashboard.jobs import precompiling
+from dashboard.jobs.tracking import shared_run, track
 from dashboard.text import md
-from pima_models.experiment import Experiment
+from dashboard.views.lessons import LESSONS, lesson_link
+from pima_models.core.progress import Progress
+from pima_models.evaluation.comparison import Comparison, compare
+from pima_models.evaluation.experiment import Experiment
 from pima_models.methods import METHODS
-from pima_models.progress import Progress
 from pima_models.tables.table import Table
-
-if TYPE_CHECKING:
-    from pima_models.evaluation.comparison import Comparison
 
 _PICTURES = Path(__file__).parents[1] / "pictures"
 _MOST_UNASKED_CELLS = 50_000
@@ -48,7 +49,7 @@ def start_lesson(name: str, label: str) -> None:
 
 
 def live_leaderboard(table: Table) -> None:
-    state = follow(
+    state = track(
         "home",
         ("leaderboard", table),
         partial(_rank, table),
@@ -64,11 +65,8 @@ def live_leaderboard(table: Table) -> None:
         )
 
 
-def _rank(table: Table, progress: Progress[Any]) -> "Comparison | None":
-    # Imported in the job, so that the page need not wait for scikit-learn.
-    from pima_models.evaluation.comparison import compare
-
-    if not warming.wait(lambda: progress(0, lambda: None)):
+def _rank(table: Table, progress: Progress[Any]) -> Comparison | None:
+    if not precompiling.wait(lambda: progress(0, lambda: None)):
         return None
     names = [*(name for name, method in METHODS.items() if method.page), "logistic"]
     return compare(
@@ -76,11 +74,8 @@ def _rank(table: Table, progress: Progress[Any]) -> "Comparison | None":
     )
 
 
-def _show_ranking(comparison: "Comparison") -> None:
-    from dashboard import charts
-    from dashboard.views.compare.leaderboard import leaderboard_figure
-
+def _show_ranking(comparison: Comparison) -> None:
     if comparison.results:
-        charts.show(leaderboard_figure(comparison), "leaderboard", "Each method's accuracy")
+        plots.show(leaderboard_figure(comparison), "leaderboard", "Each method's accuracy")
     elif comparison.failures:
         st.info(md(next(iter(comparison.failures.values()))))

@@ -1,16 +1,17 @@
 """The metrics block that every method has."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-import plotly.graph_objects as go
 import streamlit as st
-from sklearn.metrics import roc_curve
 
-from dashboard import charts, pins
-from dashboard.text import md, plot_text, shorten
-from dashboard.views.rows import rows_dialog
+from dashboard.charts import plots
+from dashboard.charts.curves import roc_figure
+from dashboard.state.pins import pinned, set_pinned
+from dashboard.text import md
+from dashboard.widgets.rows import rows_dialog
+from pima_models.core.errors import InputError
+from pima_models.core.parameters import Structured
 from pima_models.evaluation.display import (
     metrics_table,
     provenance,
@@ -18,25 +19,26 @@ from pima_models.evaluation.display import (
     show_seconds,
     show_size,
 )
+from pima_models.evaluation.experiment import Experiment
 from pima_models.evaluation.metrics import METRICS, Confusion, show_metric
 from pima_models.evaluation.result import Result
-from pima_models.experiment import Experiment
+from pima_models.evaluation.saving import SavedRun
 from pima_models.fuzzy.model import FuzzyModel
-from pima_models.palette import NEUTRAL
-from pima_models.parameters import Structured
+from pima_models.rendering.wording import shorten
 
 
 def score_card(result: Result, previous: Result | None = None) -> None:
     test, change = result.test, _change(result, previous)
     interval = f"95% interval: {show_interval('accuracy', test.accuracy)}"
-    st.metric(
+    scores, counts = st.container(gap="xsmall"), st.container(gap="xsmall")
+    scores.metric(
         f"Accuracy on {result.measured_on}",
         f"{test.accuracy.value:.1%}",
         change,
         delta_description="since the last run" if change else interval,
         help=f"{METRICS['accuracy'][1]} {interval}.",
     )
-    st.markdown(
+    scores.markdown(
         f"Majority **{result.majority:.1%}** · Training **{result.train.accuracy.value:.1%}**  \n"
         f"AUC **{show_metric('auc', test.auc and test.auc.value)}** · **{show_size(result)}** · "
         f"{show_seconds(result.seconds)}",
@@ -44,9 +46,10 @@ def score_card(result: Result, previous: Result | None = None) -> None:
         f"accuracy on the rows that it learnt from. AUC: {METRICS['auc'][1]}",
     )
     if len(result.folds) > 1:
-        st.caption(f"The model shown is the first of {len(result.folds)}; the counts sum them all.")
-    confusion_matrix(result, "confusion")
-    pins.pin_button(result)
+        scores.caption(f"The model shown is the first of {len(result.folds)}; counts sum them all.")
+    with counts:
+        confusion_matrix(result, "confusion")
+        pin_button(result)
     opened, why = st.session_state.get("opened", (None, ""))
     notes = [why if opened == result.experiment else "", _idle_note(result, previous)]
     if isinstance(result.model, FuzzyModel):
@@ -95,7 +98,7 @@ def confusion_matrix(result: Result, key: str, threshold: float = 0.5) -> None:
     classes = result.table.classes
     names = [md(shorten(name, 18)) for name in classes]
     with st.grid(
-        3, wrap=False, min_column_width=60, gap="xxsmall", vertical_alignment="center", key=key
+        3, wrap=False, min_column_width=40, gap="xxsmall", vertical_alignment="center", key=key
     ):
         st.caption("Click a count")
         for said in (1, 0):
@@ -105,10 +108,11 @@ def confusion_matrix(result: Result, key: str, threshold: float = 0.5) -> None:
             for said in (1, 0):
                 mark = ":green[✓]" if said == really else ":red[✗]"
                 label = f"**{counts[2 * really + said]:,}** {mark}"
-                if st.button(label, key=f"{key} {really}{said}", width="stretch"):
+                kind = f"{'True' if said == really else 'False'} {('negative', 'positive')[said]}"
+                if st.button(label, f"{key} {really}{said}", f"{kind}s", width="stretch"):
                     cell = found[(labels == really) & (verdicts == said)]
                     rows_dialog(
-                        f"Really {md(classes[really])}, and the model says {md(classes[said])}.",
+                        f"{kind}s: really {md(classes[really])}, and it says {md(classes[said])}.",
                         result.table,
                         cell["position"].to_numpy(),
                         Score=cell["score"].to_numpy(),
@@ -120,26 +124,25 @@ def all_scores(result: Result) -> None:
     with table:
         st.table(metrics_table(result), alt="Every metric")
     with curve:
-        charts.show(roc_figure([result]), "roc", "The ROC curve on held-out rows")
+        plots.show(roc_figure([result]), "roc", "The ROC curve on held-out rows")
     st.caption(md(provenance(result)))
     st.caption(" ".join(f"**{label}:** {meaning}" for label, meaning in METRICS.values()))
 
 
-def roc_figure(results: Sequence[Result], names: Sequence[str] = ()) -> go.Figure:
-    chance = {"color": NEUTRAL, "dash": "dot", "width": 1}
-    traces = [go.Scatter(x=[0, 1], y=[0, 1], mode="lines", name="Chance", line=chance)]
-    for result, name in zip(results, names or [r.experiment.title for r in results], strict=True):
-        found = result.predictions
-        if found["label"].nunique() == 2:
-            alarms, hits, _ = roc_curve(found["label"], found["score"])
-            kept = np.unique(np.linspace(0, len(hits) - 1, 400).astype(int))
-            line = {"color": result.experiment.entry.colour, "width": 3}
-            traces.append(
-                go.Scatter(
-                    x=alarms[kept], y=hits[kept], mode="lines", name=plot_text(name), line=line
-                )
-            )
-    percent = {"tickformat": ".0%", "range": [-0.01, 1.01]}
-    return charts.figure(
-        traces, "False alarms (1 − specificity)", "Sensitivity", xaxis=percent, yaxis=percent
+def pin_button(result: Result) -> None:
+    run, runs = SavedRun.of(result.experiment), pinned()
+
+    def toggle() -> None:
+        try:
+            set_pinned([other for other in runs if other != run] if run in runs else [*runs, run])
+        except InputError as error:
+            st.toast(md(error))
+
+    st.button(
+        "Pinned: click to unpin" if run in runs else "Pin for Compare",
+        key="pin",
+        icon=":material/check:" if run in runs else ":material/keep:",
+        disabled=result.stopped,
+        on_click=toggle,
+        width="stretch",
     )

@@ -7,12 +7,13 @@ import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
-from dashboard import charts
-from dashboard.text import plot_text, shorten
-from dashboard.views.rows import some_rows
+from dashboard.charts import plots
+from dashboard.text import plot_text
+from dashboard.widgets.rows import some_rows
+from pima_models.core.schema import Column, Schema
 from pima_models.evaluation.result import Result
-from pima_models.palette import CLASS_COLOURS, INK
-from pima_models.schema import Column, Schema
+from pima_models.rendering.palette import CLASS_COLOURS, INK
+from pima_models.rendering.wording import shorten
 
 _GRID, _MOST_POINTS, _MOST_LEVELS, _MOST_RANKING_ROWS = 60, 500, 20, 5000
 
@@ -36,7 +37,7 @@ def decision_surface(result: Result, favourites: Sequence[int] = ()) -> None:
     tested = some_rows(result, fold.test[known[fold.test]], _MOST_POINTS)
     rows = result.matrix[tested], result.table.labels[tested]
     chart = _surface_figure(schema, result.model.scores, (across, up), result.matrix, *rows)
-    charts.show(chart, "surface", "The model's score over two inputs, with held-out rows")
+    plots.show(chart, "surface", "The model's score over two inputs, with held-out rows")
     st.caption(
         "Colour is the score with every other input at its training median, and the line is where "
         "the verdict changes. Marks are held-out rows that have both values; their other inputs "
@@ -69,7 +70,7 @@ def _surface_figure(
             **surface,
             zmin=0,
             zmax=1,
-            colorscale=charts.SCORE_SCALE,
+            colorscale=plots.SCORE_SCALE,
             colorbar=bar,
             hovertemplate="Score %{z:.2f}<extra></extra>",
         ),
@@ -92,7 +93,7 @@ def _surface_figure(
         name = plot_text(shorten(schema.classes[label]))
         traces.append(go.Scatter(x=x, y=y, mode="markers", marker=marker, name=name))
     x_title, y_title = (column.title for column in columns)
-    return charts.figure(
+    return plots.figure(
         traces, x_title, y_title, 420, xaxis=_ticks(columns[0]), yaxis=_ticks(columns[1])
     )
 

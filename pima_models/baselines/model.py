@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
+from pima_models.core.model import Explanation, ReadableModel, agreeing
+from pima_models.core.schema import Schema
 from pima_models.learning.features import Features
-from pima_models.model import Explanation, ReadableModel, agreeing
 from pima_models.rendering.wording import beside
-from pima_models.schema import Schema
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,60 +5,56 @@ from collections.abc import Callable
 from heapq import heappop, heappush
 from itertools import chain
 from textwrap import wrap
-from typing import TYPE_CHECKING
 
+from pima_models.c45.structure import Structure
 from pima_models.c45.wording import outcome
-from pima_models.escaping import dot_string
-from pima_models.palette import INK, LIT, NEUTRAL, PAPER, class_colours
-
-if TYPE_CHECKING:
-    from pima_models.c45.model import Tree
+from pima_models.rendering.graphs import Graph, plain
+from pima_models.rendering.palette import LIT, NEUTRAL, class_colours
+from pima_models.rendering.wording import shorten
 
 _SIGNS = {"<=": "≤ ", "=": "", "!=": "not ", "in": ""}
 _MOST_BRANCHES = 8  # drawn for one text column; the rest share a box
 
 
 def draw(
-    tree: "Tree", lit: dict[int, float], boxes: int, top: int, branch: Callable[[int], str] | None
+    tree: Structure,
+    lit: dict[int, float],
+    boxes: int,
+    top: int,
+    branch: Callable[[int], str] | None,
 ) -> str:
     """`lit` gives the share of a chosen row at each node that it reaches."""
     opened = _unfold(tree, lit, boxes, top)
-    lines = [
-        "digraph {",
-        "bgcolor=transparent; ordering=out; nodesep=0.12; ranksep=0.2",
-        f'node [shape=box style="rounded,filled" fontname=Helvetica fontsize=13 height=0.35 '
-        f'margin="0.06,0.04" color="{NEUTRAL}" fillcolor="{PAPER}" fontcolor="{INK}"]',
-        f'edge [fontname="Helvetica-Bold" fontsize=14 color="{NEUTRAL}" fontcolor="{NEUTRAL}" '
-        "arrowsize=0.6]",
-        _box(tree, top, top in opened, top in lit),
-    ]
+    graph = Graph(edges={"fontname": "Helvetica-Bold"}, ordering="out")
+    _box(graph, tree, top, top in opened, top in lit)
     for node, children in opened.items():
         for child in children:
-            words = branch(child) if branch else _branch(tree, child)
-            lines.append(_box(tree, child, child in opened, child in lit))
-            lines.append(_edge(tree, child, words, lit))
+            words = _short(branch(child) if branch else _branch(tree, child))
+            # The spaces keep a label off its own line and its neighbour's.
+            label = plain("\n".join(f"  {line}  " for line in words.split("\n")))
+            glow = {"color": LIT, "penwidth": 1 + 3 * lit[child]} if child in lit else {}
+            _box(graph, tree, child, child in opened, child in lit)
+            graph.arrow(node, child, label=label, **glow)
         if hidden := tree.width[node] - len(children):
-            lines.append(f'more{node} [label="{hidden:,} more\\nvalues" style="dashed,filled"]')
-            lines.append(f"{node} -> more{node} [style=dashed]")
-    return "\n".join([*lines, "}"])
+            graph.box(f"more{node}", f"{hidden:,} more\nvalues", style="dashed,filled")
+            graph.arrow(node, f"more{node}", style="dashed")
+    return graph.source
 
 
-def silhouette(tree: "Tree", dots: int) -> str:
+def silhouette(tree: Structure, dots: int) -> str:
     """The tree's shape alone, with a dot for each test and a coloured one for each leaf."""
     opened, colours = _unfold(tree, {}, dots, 0), class_colours(len(tree.schema.classes))
-    lines = [
-        "digraph {",
-        "bgcolor=transparent; ordering=out; nodesep=0.06; ranksep=0.08; splines=false",
-        f'node [shape=point color="{NEUTRAL}"]; edge [color="{NEUTRAL}" arrowhead=none]',
-    ]
+    spacing = {"ordering": "out", "nodesep": 0.06, "ranksep": 0.08, "splines": "false"}
+    graph = Graph({"shape": "point", "height": 0.16}, {"arrowhead": "none"}, **spacing)
     for node in (0, *chain(*opened.values())):
-        leaf = f'width=0.16 color="{colours[tree.verdicts[node]]}"'
-        lines.append(f"{node} [{'' if tree.width[node] else leaf}]")
-        lines += [f"{node} -> {child}" for child in opened.get(node, ())]
-    return "\n".join([*lines, "}"])
+        colour = NEUTRAL if tree.width[node] else colours[tree.verdicts[node]]
+        graph.box(node, width=0.05 if tree.width[node] else 0.16, color=colour, fillcolor=colour)
+        for child in opened.get(node, ()):
+            graph.arrow(node, child)
+    return graph.source
 
 
-def _unfold(tree: "Tree", lit: dict[int, float], boxes: int, top: int) -> dict[int, list[int]]:
+def _unfold(tree: Structure, lit: dict[int, float], boxes: int, top: int) -> dict[int, list[int]]:
     """The nodes to open and their children to show: the row's main path, then the heaviest."""
     path, node = {top}, top
     while node in lit and tree.width[node]:
@@ -79,35 +75,26 @@ def _unfold(tree: "Tree", lit: dict[int, float], boxes: int, top: int) -> dict[i
     return opened
 
 
-def _box(tree: "Tree", node: int, opened: bool, lit: bool) -> str:
-    outline = f' color="{LIT}" penwidth=4' if lit else ""
+def _box(graph: Graph, tree: Structure, node: int, opened: bool, lit: bool) -> None:
+    look = {"color": LIT, "penwidth": 4} if lit else {}
     if opened:
-        name = tree.schema.columns[tree.column[node]].name
-        return f"{node} [label={dot_string(_short(name))}{outline}]"
+        return graph.box(node, _short(tree.schema.columns[tree.column[node]].name), **look)
     classes, verdict = tree.schema.classes, tree.verdicts[node]
     colour, share = class_colours(len(classes))[verdict], tree.routes.shares[node, verdict]
     rows = f"{share:.0%} of {tree.totals[node]:,.0f}" if tree.totals[node] else "no rows"
-    label, shape = f"{_short(classes[verdict])}\n{rows}", ""
+    label = f"{_short(classes[verdict])}\n{rows}"
     if tree.width[node]:
-        label, shape = (
-            f"{label}\n+ {_leaves_below(tree, node):,} leaves",
-            " shape=box3d style=filled",
-        )
-    return f'{node} [label={dot_string(label)} fillcolor="{_tint(colour)}"{shape}{outline}]'
+        label += f"\n+ {_leaves_below(tree, node):,} leaves"
+        look |= {"shape": "box3d", "style": "filled"}
+    return graph.box(node, label, fillcolor=_tint(colour), **look)
 
 
-def _branch(tree: "Tree", child: int) -> str:
+def _branch(tree: Structure, child: int) -> str:
     sign, _, value = outcome(tree, child).partition(" ")
     return _SIGNS.get(sign, f"{sign} ") + value
 
 
-def _edge(tree: "Tree", child: int, words: str, lit: dict[int, float]) -> str:
-    label = "\n".join(f" {line} " for line in _short(words).split("\n"))
-    glow = f' color="{LIT}" penwidth={1 + 3 * lit[child]:.1f}' if child in lit else ""
-    return f"{tree.parent[child]} -> {child} [label={dot_string(label)}{glow}]"
-
-
-def _leaves_below(tree: "Tree", node: int) -> int:
+def _leaves_below(tree: Structure, node: int) -> int:
     """A node's descendants on any one level stand together."""
     leaves, low, high = 0, node, node + 1
     while low < high:
@@ -118,15 +105,13 @@ def _leaves_below(tree: "Tree", node: int) -> int:
 
 
 def _short(text: str) -> str:
-    """At most three short lines, since width is what a tree runs out of."""
+    """A few short lines, since width is what a tree runs out of."""
     # A tab marks where a name such as SkinThickness may break.
     lines = wrap(
-        re.sub("(?<=[a-z])(?=[A-Z][a-z])", "\t", text),
+        re.sub("(?<=[a-z])(?=[A-Z][a-z])", "\t", shorten(text, 44)),
         16,
         expand_tabs=False,
         replace_whitespace=False,
-        max_lines=3,
-        placeholder="…",
     )
     return "\n".join(lines).replace("\t", "")
 

@@ -1,7 +1,7 @@
 """C4.5's registry entry."""
 
-from pima_models.method import Method, PaperProtocol
-from pima_models.parameters import Flag, Integer, Real
+from pima_models.core.method import Method, PaperProtocol, by_name
+from pima_models.core.parameters import Flag, Integer, Real
 
 _PARAMETERS = (
     Integer(
@@ -77,17 +77,18 @@ _PARAMETERS = (
     ),
 )
 
-ENTRIES = (
+ENTRIES = by_name(
     Method(
         "c45",
         "C4.5",
-        "A decision tree asks the most telling question first, and is then pruned back to the "
-        "questions that should hold on new rows.",
+        "A decision tree asks first the question with the best gain ratio, which lowers entropy "
+        "(the mix of classes) most for its branches, and is then pruned.",
         "pima_models.c45.estimator:C45Classifier",
         "leaves",
         PaperProtocol("folds", "impute"),
         _PARAMETERS,
         colour="#5B9A3C",
         page="c45",
+        paper="Quinlan (1993), C4.5: Programs for Machine Learning, chapters 2 to 4.",
     ),
 )

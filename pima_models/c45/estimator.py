@@ -4,20 +4,24 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from math import sqrt
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from pima_models.c45.entry import ENTRIES
 from pima_models.c45.grouping import level_places, placed
-from pima_models.c45.growing import Settings, grow_in_steps
+from pima_models.c45.growing import Settings, capped, grow_in_steps, recounted
 from pima_models.c45.mixing import topped_up
 from pima_models.c45.model import Tree
-from pima_models.c45.trimming import capped, recounted
-from pima_models.estimator import Checkpoint, Learnt, ReadableClassifier
+from pima_models.core.estimator import Checkpoint, Learnt, ReadableClassifier
+
+
+class Growth(NamedTuple):
+    mixed_rows: int  # that helped to choose the tests
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class C45Classifier(ReadableClassifier):
+class C45Classifier(ReadableClassifier[Growth]):
     """Give text columns and labels as pandas categoricals to declare their order, as ARFF does."""
 
     most_leaves: int = 10
@@ -29,7 +33,7 @@ class C45Classifier(ReadableClassifier):
     top_up: int = 5000
     fine_thresholds: bool = True
 
-    method = "c45"
+    entry = ENTRIES["c45"]
     multiclass = True
 
     @property
@@ -52,7 +56,7 @@ class C45Classifier(ReadableClassifier):
                 tree = capped(tree, self.most_leaves)
             if mixed:
                 tree = recounted(tree, matrix, labels)
-            return Learnt(replace(tree, schema=schema, places=places), details=mixed)
+            return Learnt(replace(tree, schema=schema, places=places), Growth(mixed))
 
         mixed = max(self.top_up - len(labels), 0)
         share = len(labels) / (2 * len(labels) + mixed) if mixed else 1.0

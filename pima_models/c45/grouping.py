@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import chdtrc
 
-from pima_models.schema import Schema
+from pima_models.core.schema import Schema
 
 _FEWEST_ROWS = 3  # rarer levels share one place
 _FEW_LEVELS = 5  # with more, some order will seem to part the classes even if none does

@@ -2,24 +2,25 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import NormalDist
 
 import numpy as np
 
-from pima_models.c45.cases import SMALL, Batch, Nodes, Ranked, count_classes, divide
+from pima_models.c45.kernels.cases import SMALL, Batch, Nodes, Ranked, count_classes, divide
+from pima_models.c45.kernels.pruning import Pruning, cut_back, judge, reachable
+from pima_models.c45.kernels.splitting import Search, choose_tests
+from pima_models.c45.kernels.tally import Tally
 from pima_models.c45.model import Tree
-from pima_models.c45.pruning import Pruning, cut_back, judge, reachable
-from pima_models.c45.splitting import Search, choose_tests
-from pima_models.c45.tally import Tally
-from pima_models.errors import InputError
-from pima_models.schema import Schema
+from pima_models.core.errors import InputError
+from pima_models.core.schema import Schema
 
 _BATCH_CELLS = 4_000_000  # cases times columns: a few hundredths of a second
 _MOST_CASES = 60_000_000  # held at once, at 12 bytes each
 _MOST_COUNTS = 16_000_000  # nodes times classes
 _MANY_LEVELS = 0.3  # of the rows: such a column's gain would inflate the average
 _GROWING = 0.7  # its share of the work
+_PRICE_STEP = 1e-3
 
 
 @dataclass(frozen=True)
@@ -150,4 +151,34 @@ def _too_big(limit: str) -> InputError:
     return InputError(
         f"The tree would pass the limit of {limit}. Raise the smallest leaf, fill in the missing "
         "cells, or leave out text columns with very many values."
+    )
+
+
+def capped(tree: Tree, most_leaves: int) -> Tree:
+    """Cost-complexity pruning, at the lowest price for a leaf that leaves few enough."""
+    low, high = 0.0, tree.totals[0] * (tree.size > most_leaves)
+    while high - low > _PRICE_STEP:
+        price = (low + high) / 2
+        if cut_back(tree.first, tree.width.copy(), tree.counts, price) > most_leaves:
+            low = price
+        else:
+            high = price
+    return _at_price(tree, high)
+
+
+def recounted(tree: Tree, matrix: np.ndarray, labels: np.ndarray) -> Tree:
+    """The tree with these rows' counts, and without the tests that do nothing for them."""
+    return _at_price(replace(tree, counts=tree.counts_of(matrix, labels)), 0.0)
+
+
+def _at_price(tree: Tree, price: float) -> Tree:
+    first, width = tree.first, tree.width.copy()
+    cut_back(first, width, tree.counts, price)
+    kept = reachable(first, width)
+    return replace(
+        tree,
+        column=tree.column[kept],
+        threshold=tree.threshold[kept],
+        width=width[kept],
+        counts=tree.counts[kept],
     )

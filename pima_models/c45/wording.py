@@ -2,17 +2,14 @@
 
 from collections.abc import Iterator
 from math import floor
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pima_models.c45.cases import SMALL
-
-if TYPE_CHECKING:
-    from pima_models.c45.model import Tree
+from pima_models.c45.kernels.cases import SMALL
+from pima_models.c45.structure import Structure
 
 
-def outcome(tree: "Tree", node: int) -> str:
+def outcome(tree: Structure, node: int) -> str:
     """The condition that leads to a node, without its column's name."""
     position, test, value = tree.condition(node)
     column = tree.schema.columns[position]
@@ -23,11 +20,11 @@ def outcome(tree: "Tree", node: int) -> str:
     return f"{test} {column.show(value)}"
 
 
-def phrase(tree: "Tree", node: int) -> str:
+def phrase(tree: Structure, node: int) -> str:
     return f"{tree.schema.columns[tree.condition(node).column].name} {outcome(tree, node)}"
 
 
-def rule(tree: "Tree", node: int) -> str:
+def rule(tree: Structure, node: int) -> str:
     """The conditions on the way to a node, without those that a later one implies."""
     last = {}
     for step in tree.path(node):
@@ -36,7 +33,7 @@ def rule(tree: "Tree", node: int) -> str:
     return " and ".join(phrase(tree, step) for step in last.values()) or "always"
 
 
-def text_lines(tree: "Tree") -> Iterator[str]:
+def text_lines(tree: Structure) -> Iterator[str]:
     """The tree as J48 prints it. A leaf ends in (training rows/those of other classes)."""
     for node, depth in tree.depth_first():
         ending = "" if tree.width[node] else f": {_leaf(tree, node)}"
@@ -46,7 +43,7 @@ def text_lines(tree: "Tree") -> Iterator[str]:
     yield f"Size of the tree : \t{len(tree.width)}"
 
 
-def _group(tree: "Tree", node: int, position: int) -> str:
+def _group(tree: Structure, node: int, position: int) -> str:
     """The levels that can reach the node, or else those that cannot, if they are far fewer."""
     places = tree.places[position]
     inside = np.ones(len(places), bool)
@@ -62,7 +59,7 @@ def _group(tree: "Tree", node: int, position: int) -> str:
     return f"{'not in' if by_others else 'in'} {{{', '.join(names)}}}"
 
 
-def _leaf(tree: "Tree", node: int) -> str:
+def _leaf(tree: Structure, node: int) -> str:
     verdict, total = tree.verdicts[node], tree.totals[node]
     wrong = total - tree.counts[node, verdict]
     errors = f"/{_rounded(wrong, 2)}" if wrong > SMALL else ""

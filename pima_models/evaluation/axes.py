@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from pima_models.errors import InputError
-from pima_models.experiment import Experiment
-from pima_models.method import Method
-from pima_models.parameters import Choice, Flag, Integer, Parameter, Real
+from pima_models.core.errors import InputError
+from pima_models.core.method import Method
+from pima_models.core.parameters import Choice, Flag, Integer, Parameter, Real
+from pima_models.evaluation.experiment import Experiment
 
 STEPS = Integer("steps", "Steps", "How many values to try, at most.", low=2, high=25)
 _USUAL_STEPS = 7

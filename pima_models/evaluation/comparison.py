@@ -10,8 +10,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pima_models.errors import InputError
+from pima_models.core.errors import InputError
+from pima_models.core.progress import Progress, is_lasting
 from pima_models.evaluation import significance
+from pima_models.evaluation.experiment import MISSING, Experiment
 from pima_models.evaluation.metrics import METRICS
 from pima_models.evaluation.parallel import (
     HERE,
@@ -24,8 +26,7 @@ from pima_models.evaluation.parallel import (
 )
 from pima_models.evaluation.result import Result
 from pima_models.evaluation.runner import check_work, run
-from pima_models.experiment import MISSING, Experiment
-from pima_models.progress import Progress, is_lasting
+from pima_models.rendering.wording import counted, sentences
 
 _MOST_NAMED = 2  # changed parameters in a name
 _MOST_LISTED = 4  # methods in a sentence
@@ -117,13 +118,13 @@ class Comparison:
     def provenance(self) -> str:
         """What the scores were measured on, and how they were tested."""
         leader, pairs = self.leader, len(self.differences)
-        test = f" Test: {significance.TEST_NAME} over {pairs} pair{'s' * (pairs > 1)}, at 5%."
-        test += " Fewer methods or more repeats sharpen it." * (pairs > _FEW_PAIRS)
-        return (
+        return sentences(
             f"Measured on {leader.measured_on}, the same for every method; the positive class is "
             f"“{leader.table.classes[1]}”. Always answering the majority scores "
-            + " ".join([f"{leader.majority:.1%}.", *leader.caveats])
-            + (test if pairs else "")
+            f"{leader.majority:.1%}.",
+            *leader.caveats,
+            pairs and f"Test: {significance.TEST_NAME} over {counted(pairs, 'pair')}, at 5%.",
+            pairs > _FEW_PAIRS and "Fewer methods or more repeats sharpen it.",
         )
 
     def table(self) -> pd.DataFrame:

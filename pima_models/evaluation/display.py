@@ -7,6 +7,7 @@ import pandas as pd
 
 from pima_models.evaluation.metrics import METRICS, Confusion, Estimate, show_metric
 from pima_models.evaluation.result import Result
+from pima_models.rendering.wording import counted
 from pima_models.tables.table import Table
 
 
@@ -17,10 +18,8 @@ def show_interval(name: str, estimate: Estimate | None) -> str:
 
 
 def show_size(result: Result) -> str:
-    size, unit = result.size, result.experiment.entry.size_unit
-    if size == 1:
-        unit = "leaf" if unit == "leaves" else unit.removesuffix("s")
-    return f"{size:,.1f}".removesuffix(".0") + f" {unit}"
+    unit = result.experiment.entry.size_unit
+    return counted(result.size, "leaf" if unit == "leaves" else unit.removesuffix("s"))
 
 
 def show_seconds(seconds: float) -> str:

@@ -76,7 +76,7 @@ class Metrics:
         areas = [fold.auc for fold in folds if fold.auc is not None]
         return cls(
             confusion=total,
-            accuracy=_wilson(fmean(fold.confusion.accuracy for fold in folds), distinct_rows),
+            accuracy=wilson(fmean(fold.confusion.accuracy for fold in folds), distinct_rows),
             balanced_accuracy=_mean_of_two(sensitivity, specificity),
             sensitivity=sensitivity,
             specificity=specificity,
@@ -101,10 +101,10 @@ def area_under_roc(labels: np.ndarray, scores: np.ndarray) -> float | None:
 
 
 def _rate(right: float, wrong: float) -> Estimate | None:
-    return _wilson(right / (right + wrong), right + wrong) if right + wrong else None
+    return wilson(right / (right + wrong), right + wrong) if right + wrong else None
 
 
-def _wilson(share: float, rows: float) -> Estimate:
+def wilson(share: float, rows: float) -> Estimate:
     spread = _Z**2 / rows
     centre = (share + spread / 2) / (1 + spread)
     reach = sqrt(spread * share * (1 - share) + spread**2 / 4) / (1 + spread)
@@ -128,7 +128,7 @@ def _hanley_mcneil(area: float, positives: float, negatives: float) -> Estimate:
         + (negatives - 1) * (2 * area**2 / (1 + area) - area**2)
     ) / (positives * negatives)
     if variance <= 0:  # a perfect ranking of a few rows is still uncertain
-        return _wilson(area, min(positives, negatives))
+        return wilson(area, min(positives, negatives))
     return _bounded(area, area - _Z * sqrt(variance), area + _Z * sqrt(variance))
 
 

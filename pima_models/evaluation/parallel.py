@@ -8,14 +8,15 @@ from typing import Any, TypeVar
 
 from joblib import Parallel, cpu_count, delayed
 
-from pima_models.errors import InputError
+from pima_models.core.errors import InputError
+from pima_models.core.progress import Progress, is_lasting
+from pima_models.evaluation.experiment import Experiment
 from pima_models.evaluation.result import Result
-from pima_models.evaluation.runner import check
-from pima_models.experiment import Experiment
-from pima_models.progress import Progress, is_lasting
+from pima_models.evaluation.runner import check, check_work, run
 from pima_models.tables.table import Table
 
 T = TypeVar("T")
+Built = TypeVar("Built")
 Runner = Callable[[Experiment, Progress[Result] | None], T]
 
 # Workers need about two seconds to start, and an estimate may be three times too high.
@@ -29,14 +30,6 @@ class Failure:
 
     reason: str
     lasting: bool = True  # false if another try may succeed
-
-
-class Outcomes(dict[int, Any]):
-    """The outcomes of experiments, by their places."""
-
-    @property
-    def lasting(self) -> bool:
-        return all(map(is_lasting, self.values()))
 
 
 @dataclass(frozen=True)
@@ -62,6 +55,30 @@ def relayed(progress: Progress[T] | None, build: Callable[[Any], T]) -> Progress
     return progress and (lambda share, so_far: progress(share, lambda: build(so_far())))
 
 
+def run_all(
+    experiments: Sequence[Experiment],
+    build: Callable[[list[T]], Built],
+    progress: Progress[Built] | None = None,
+    runner: Runner[T] = run,  # type: ignore[assignment]
+) -> Built:
+    """What `build` makes of the outcomes, in order. They stand or fall together.
+
+    If `progress` stops it, that is of those that have finished.
+    """
+
+    def built(outcomes: Mapping[int, Any]) -> Built:
+        return build([each for each in outcomes.values() if not isinstance(each, Failure)])
+
+    for experiment in experiments:
+        check(experiment)
+    costs = [experiment.estimate_seconds() for experiment in experiments]
+    check_work(sum(costs))
+    outcomes = run_each(experiments, costs, runner, relayed(progress, built))
+    if failure := next((each for each in outcomes.values() if isinstance(each, Failure)), None):
+        raise InputError(failure.reason)
+    return built(outcomes)
+
+
 def run_each(
     experiments: Sequence[Experiment],
     costs: Sequence[float],
@@ -75,14 +92,14 @@ def run_each(
     `costs` are estimated seconds. If `progress` stops it, unfinished experiments are left out.
     Those whose outcomes are `known` are not run again.
     """
-    outcomes = Outcomes({at: found for at, found in (known or {}).items() if is_lasting(found)})
+    outcomes = {at: found for at, found in (known or {}).items() if is_lasting(found)}
     tasks = [task for task in enumerate(experiments) if task[0] not in outcomes]
     total, spent, stopped = sum(costs) or 1.0, sum(costs[at] for at in outcomes), False
 
     def report(cost: float = 0.0, share: float = 0.0, _: object = None) -> bool:
         nonlocal stopped
         done = min((spent + cost * share) / total, 1.0)
-        stopped = stopped or bool(progress and progress(done, lambda: Outcomes(outcomes)))
+        stopped = stopped or bool(progress and progress(done, outcomes.copy))
         return stopped
 
     # With the longest first, no worker is left to finish one alone.

@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pima_models.errors import InputError
-from pima_models.estimator import ReadableClassifier
+from pima_models.core.errors import InputError
+from pima_models.core.estimator import ReadableClassifier
+from pima_models.core.model import Explanation, ReadableModel
+from pima_models.evaluation.experiment import Experiment
 from pima_models.evaluation.metrics import METRICS, Metrics, Tally
-from pima_models.experiment import Experiment
-from pima_models.model import Explanation, ReadableModel
 from pima_models.tables.table import Table
 
 FIRST_SPLIT_ONLY = (

@@ -1,31 +1,31 @@
 """Experiment in, Result out: the one function behind every page and command."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from copy import copy
 from dataclasses import replace
 from threading import Lock
 from time import sleep
-from typing import Any
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
-from pima_models.clock import CLOCK
-from pima_models.errors import InputError
-from pima_models.estimator import ReadableClassifier
+from pima_models.core.clock import CLOCK
+from pima_models.core.errors import InputError
+from pima_models.core.estimator import ReadableClassifier
+from pima_models.core.model import ReadableModel
+from pima_models.core.progress import Progress
+from pima_models.evaluation.experiment import Experiment
 from pima_models.evaluation.metrics import Tally
 from pima_models.evaluation.result import Fold, Result
 from pima_models.evaluation.splits import Split, split_rows
-from pima_models.experiment import Experiment
-from pima_models.model import ReadableModel
-from pima_models.progress import Progress
 from pima_models.tables.table import Table
 
 MOST_SECONDS = 3600  # of estimated work in one job
 MOST_SPLIT_ROWS = 60_000_000  # rows times folds, which a result holds in memory
 _MOST_FOLDS_WITH_CANDIDATES = 200
-_LARGE_CELLS, _LARGE_FIT = 3_000_000, Lock()
+# Fits on large tables go one at a time, since each holds several copies of the rows.
+_LARGE_CELLS, LARGE_FIT = 3_000_000, Lock()
 _THREAD_POOLS = ThreadpoolController()
 
 
@@ -51,13 +51,15 @@ def check(experiment: Experiment) -> None:
 def run(experiment: Experiment, progress: Progress[Result] | None = None) -> Result:
     """Train and score on every fold. If `progress` stops it, the result is the best so far."""
     check(experiment)
-    running = _Run(experiment, progress)
+    running, large = _Run(experiment, progress), experiment.table.frame.size > _LARGE_CELLS
     # A sum's last digits depend on how many threads share it, which differs between workers.
     with _THREAD_POOLS.limit(limits=1):
         for train, test in split_rows(experiment, running.table):
-            with running.room():
+            with LARGE_FIT if large else nullcontext():
                 if not running.add_fold(train, test):
                     break
+            if large:
+                sleep(0.001)  # lets one that is waiting go first
     return running.result()
 
 
@@ -106,24 +108,6 @@ class _Run:
     def result(self) -> Result:
         return Result(self.experiment, self.table, tuple(self.folds), self.first, self.stopped)
 
-    @contextmanager
-    def room(self) -> Iterator[None]:
-        """Fits on large tables go one at a time, since each holds several copies of its rows."""
-        if self.table.frame.size < _LARGE_CELLS:
-            yield
-            return
-        sleep(0.001)  # lets one that is waiting go first
-        while not _LARGE_FIT.acquire(timeout=0.05):
-            if self.progress:
-                self.progress(len(self.folds) / self.experiment.fold_count, self._whole_folds)
-        try:
-            yield
-        finally:
-            _LARGE_FIT.release()
-
-    def _whole_folds(self) -> Any:
-        return replace(self.result(), stopped=True) if self.folds else None
-
     def add_fold(self, train: np.ndarray, test: np.ndarray) -> bool:
         """Train and score one more, and say whether to go on."""
         estimator = self.experiment.make_model()
@@ -137,7 +121,7 @@ class _Run:
         def so_far(snapshot: Callable[[], ReadableClassifier]) -> Result:
             # Once a fold is whole, a half-trained one would only blur the scores.
             if self.folds:
-                return self._whole_folds()
+                return replace(self.result(), stopped=True)
             fitted = snapshot()
             return Result(self.experiment, self.table, (scored(fitted),), fitted, True)
 

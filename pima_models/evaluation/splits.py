@@ -1,12 +1,18 @@
 """Which rows train and which test."""
 
 import warnings
+from collections.abc import Iterator
 
 import numpy as np
-from sklearn.model_selection import RepeatedStratifiedKFold, ShuffleSplit, StratifiedShuffleSplit
+from sklearn.model_selection import (
+    GroupKFold,
+    RepeatedStratifiedKFold,
+    ShuffleSplit,
+    StratifiedShuffleSplit,
+)
 
-from pima_models.errors import InputError
-from pima_models.experiment import Experiment
+from pima_models.core.errors import InputError
+from pima_models.evaluation.experiment import Experiment
 from pima_models.tables.table import Table
 
 Split = tuple[np.ndarray, np.ndarray]
@@ -57,6 +63,13 @@ def _split_distinct(experiment: Experiment, labels: np.ndarray) -> list[Split]:
     splitter = StratifiedShuffleSplit if stratified else ShuffleSplit
     shuffles = splitter(experiment.repeats, test_size=tested, random_state=experiment.seed)
     return list(shuffles.split(labels, labels))
+
+
+def shuffled_folds(matrix: np.ndarray, count: int, seed: int) -> Iterator[Split]:
+    """Folds for an outcome of any kind. Identical rows stay together here too."""
+    twins = np.unique(matrix, axis=0, return_inverse=True)[1]
+    splitter = GroupKFold(min(count, twins.max() + 1), shuffle=True, random_state=seed)
+    return splitter.split(matrix, groups=twins)
 
 
 def _rows_of(chosen: np.ndarray, groups: np.ndarray) -> np.ndarray:

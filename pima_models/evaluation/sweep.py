@@ -1,7 +1,7 @@
 """One experiment over a grid of parameter values and several seeds."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import product
 from statistics import fmean
@@ -9,8 +9,11 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from pima_models.errors import InputError
+from pima_models.core.errors import InputError
+from pima_models.core.parameters import Integer
+from pima_models.core.progress import Progress, is_lasting
 from pima_models.evaluation.axes import Axis
+from pima_models.evaluation.experiment import Experiment
 from pima_models.evaluation.metrics import Estimate
 from pima_models.evaluation.parallel import (
     HERE,
@@ -22,9 +25,7 @@ from pima_models.evaluation.parallel import (
 )
 from pima_models.evaluation.result import Result
 from pima_models.evaluation.runner import check_work, run
-from pima_models.experiment import SEED, Experiment
-from pima_models.parameters import Integer
-from pima_models.progress import Progress, is_lasting
+from pima_models.rendering.wording import counted
 
 SEEDS = Integer(
     "seeds",
@@ -63,9 +64,6 @@ class Plan:
 
     def __hash__(self) -> int:
         return hash((self.axes, self.seeds))
-
-    def seed(self, step: int) -> int:
-        return (self.experiment.seed + step) % (SEED.high + 1)
 
     @cached_property
     def settings(self) -> dict[tuple[Any, ...], Experiment]:
@@ -168,7 +166,7 @@ class Sweep:
         best = self.best()
         assert best is not None
         counts = sorted({len(cell.trials) for cell in self.cells if cell.trials})
-        seeds = f"{' or '.join(map(str, counts))} seed{'s' * (counts != [1])}"
+        seeds = " or ".join([*map(str, counts[:-1]), counted(counts[-1], "seed")])
         return (
             f"Means over {seeds}, each measured on {best.trials[0].measured_on}; the positive "
             f"class is “{self.plan.experiment.table.classes[1]}”. Always answering the majority "
@@ -227,11 +225,7 @@ def sweep(
     If an `earlier` sweep had the same plan, it goes on from where that one stopped.
     """
     check_work(plan.estimate_seconds())
-    experiments = [
-        replace(experiment, seed=plan.seed(step))
-        for step in range(plan.seeds)
-        for experiment in plan.settings.values()
-    ]
+    experiments = [e.reseeded(step) for step in range(plan.seeds) for e in plan.settings.values()]
     known = earlier.outcomes if earlier and earlier.plan == plan else None
     report = relayed(progress, partial(Sweep, plan))
     return Sweep(

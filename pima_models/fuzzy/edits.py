@@ -8,10 +8,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from pima_models.errors import InputError
+from pima_models.core.errors import InputError
+from pima_models.fuzzy.parameters import RuleEdit
 from pima_models.fuzzy.rules import Condition, Rule
 from pima_models.fuzzy.sets import SET_NAMES, Variable
-from pima_models.fuzzy.shapes import RuleEdit
 from pima_models.fuzzy.system import FuzzySystem
 
 SetEdits = dict[str, dict[str, list[float]]]

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from pima_models.fuzzy.shapes import RULE_EDITS, SET_EDITS
-from pima_models.method import Method, PaperProtocol
-from pima_models.parameters import Choice, Integer, Real
+from pima_models.core.method import Method, PaperProtocol, by_name
+from pima_models.core.parameters import Choice, Integer, Real
+from pima_models.fuzzy.parameters import RULE_EDITS, SET_EDITS
 
-PROTOCOL = PaperProtocol("shuffled", "drop", test_share=0.3, repeats=30)  # the soft sets' too
+PROTOCOL = PaperProtocol("shuffled", "drop", test_share=0.3, repeats=30)
 
 _LEARNT = {"rule_source": ("learnt",)}
 _PARAMETERS = (
@@ -52,7 +52,8 @@ _PARAMETERS = (
     Choice(
         "decision",
         "Decision",
-        "A vote adds up each class's rules. Otherwise only each class's strongest rule counts: "
+        "The defuzzification, which turns fired rules into a verdict. A vote adds up each class's "
+        "rules. Otherwise only each class's strongest rule counts: "
         "the stronger wins, or Mamdani's centroid weighs the two.",
         paper="strongest",
         main=True,
@@ -99,7 +100,7 @@ _PARAMETERS = (
     replace(RULE_EDITS, basis=("sets_per_input", "set_source", "rule_source")),
 )
 
-ENTRIES = (
+ENTRIES = by_name(
     Method(
         "fuzzy",
         "Fuzzy rules",
@@ -110,5 +111,7 @@ ENTRIES = (
         _PARAMETERS,
         colour="#D65F9E",
         page="fuzzy",
+        paper="Giziński, Rolnik and Sigulski (2022), CEUR Workshop Proceedings, the section on the "
+        "fuzzy classifier.",
     ),
 )

@@ -8,14 +8,14 @@ from typing import Any, Literal
 import numpy as np
 from sklearn.utils import Tags
 
-from pima_models.estimator import Checkpoint, Learnt, ReadableClassifier
+from pima_models.core.estimator import Checkpoint, Learnt, ReadableClassifier
 from pima_models.fuzzy.edits import singled_out
+from pima_models.fuzzy.entry import ENTRIES
 from pima_models.fuzzy.learning import Learner
 from pima_models.fuzzy.model import FuzzyModel
 from pima_models.fuzzy.published import counting_rules, published_variable
-from pima_models.fuzzy.quantiles import quantile_variable
 from pima_models.fuzzy.rules import Rule
-from pima_models.fuzzy.sets import Variable, score_variable
+from pima_models.fuzzy.sets import Variable, quantile_variable, score_variable
 from pima_models.fuzzy.system import FuzzySystem
 from pima_models.learning.sampling import sample_rows
 
@@ -26,7 +26,7 @@ Draft = tuple[Sequence[Variable], tuple[Rule, ...]]
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class FuzzyClassifier(ReadableClassifier):
+class FuzzyClassifier(ReadableClassifier[FuzzySystem]):
     """Its `details_` is the system as it was before any edits."""
 
     rule_source: str = "learnt"
@@ -41,7 +41,7 @@ class FuzzyClassifier(ReadableClassifier):
     sets: Any = None
     rules: Any = None
 
-    method = "fuzzy"
+    entry = ENTRIES["fuzzy"]
     step_name = "Rules"
 
     @property
@@ -98,7 +98,7 @@ class FuzzyClassifier(ReadableClassifier):
         *earlier, base = (system(tuple(variables), rules) for variables, rules in drafts)
         model = FuzzyModel.edited(base, self.sets, self.rules, matrix, labels)
         history = [(len(each.rules), FuzzyModel(model.schema, each)) for each in (*earlier, base)]
-        return Learnt(model, history if earlier else (), base, (), singled_out(base, self.rules))
+        return Learnt(model, base, history if earlier else (), (), singled_out(base, self.rules))
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

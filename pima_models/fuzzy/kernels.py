@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pima_models.compiled import kernel
+from pima_models.core.compiling import kernel
 
 
 @kernel

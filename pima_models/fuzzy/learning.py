@@ -5,17 +5,15 @@ only where that raises the training rows' log-likelihood by more than a price.
 """
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit
 
-from pima_models.fuzzy.quantiles import peak_stops
+from pima_models.fuzzy.parameters import MOST_WEIGHT
 from pima_models.fuzzy.rules import Condition, Rule
-from pima_models.fuzzy.sets import Variable, partition
-from pima_models.fuzzy.shapes import MOST_WEIGHT
+from pima_models.fuzzy.sets import Variable, partition, peak_stops
+from pima_models.learning.logistic import Stepwise
 
-_RIDGE = 0.5  # keeps the weights finite where a rule makes no mistake
+_RIDGE = 0.5
 _BEAM = 4  # premises that are given a further condition
 _MOVES = (-4, -2, 2, 4)  # in stops
 _MOVE_PRICE = 0.25  # as a share of a condition's
@@ -23,31 +21,19 @@ _MOVE_PRICE = 0.25  # as a share of a condition's
 Premise = tuple[tuple[int, int], ...]  # (variable, set) pairs, joined by AND
 
 
-class _Step(NamedTuple):
-    """Newton's step from some weights."""
-
-    loss: float  # expected after the step
-    change: np.ndarray
-    errors: np.ndarray  # each row's, before the step
-    spread: np.ndarray  # each row's variance
-    curvature: np.ndarray
-
-
 class Learner:
     def __init__(
         self, variables: Sequence[Variable], matrix: np.ndarray, labels: np.ndarray
     ) -> None:
-        self.variables, self.matrix, self.labels = list(variables), matrix, labels.astype(float)
+        self.variables, self.matrix = list(variables), matrix
         self.degrees = [each.degrees(matrix[:, i]) for i, each in enumerate(variables)]
         self.premises: list[Premise] = [()]
-        self.strengths = np.ones((1, len(labels)))
-        self.weights = np.zeros(1)
-        self._fit()
+        self.vote = Stepwise(np.eye(2)[labels], _RIDGE, _RIDGE)  # its terms are the strengths
 
     @property
     def rules(self) -> tuple[Rule, ...]:
         """A rule with a negative weight concludes the negative class."""
-        weights = self.weights.round(2).clip(-MOST_WEIGHT, MOST_WEIGHT).tolist()
+        weights = self.vote.coefficients.round(2).clip(-MOST_WEIGHT, MOST_WEIGHT).tolist()
         return tuple(
             Rule(tuple(Condition(i, (s,)) for i, s in premise), int(weight > 0), "and", abs(weight))
             for premise, weight in zip(self.premises, weights, strict=True)
@@ -57,13 +43,14 @@ class Learner:
     def add_rule(self, most_conditions: int, price: float) -> bool:
         """Add the rule that gains most, if any gains more than its price."""
         pairs = [(i, s) for i, lines in enumerate(self.degrees) for s in range(len(lines))]
-        degrees, step = np.concatenate(self.degrees), self._step()
+        degrees, newton = np.concatenate(self.degrees), self.vote.newton()
         best, most = None, 0.0
         parents: list[Premise] = [()]
         for length in range(1, most_conditions + 1):
             found: dict[Premise, float] = {}
             for parent in parents:
-                gains = self._gains(np.minimum(degrees, self._strength(parent)), step)
+                candidates = np.minimum(degrees, self._strength(parent))
+                gains = self.vote.score_test(candidates, newton)[1] / 2
                 for position in np.argsort(-gains, kind="stable")[: 2 * _BEAM].tolist():
                     premise = tuple(sorted((*parent, pairs[position])))
                     if len(dict(premise)) == length and premise not in self.premises:
@@ -75,9 +62,7 @@ class Learner:
         if best is None:
             return False
         self.premises.append(best)
-        self.strengths = np.vstack([self.strengths, self._strength(best)])
-        self.weights = np.append(self.weights, 0.0)
-        self._fit()
+        self.vote.add(self._strength(best))
         return True
 
     def move_peaks(self, price: float) -> Iterator[None]:
@@ -95,50 +80,24 @@ class Learner:
 
     def _move(self, position: int, peak: int, stops: list[float], price: float) -> None:
         kept = self.variables[position]
-        least = self._step().loss - price * _MOVE_PRICE
+        least = self.vote.loss() - price * _MOVE_PRICE
         for variable in _moved(kept, peak, stops):
             self._put(position, variable)
-            if (loss := self._step().loss) < least:
+            if (loss := self.vote.loss()) < least:
                 kept, least = variable, loss
         self._put(position, kept)
-        self._fit()
+        self.vote.fit()
 
     def _put(self, position: int, variable: Variable) -> None:
         self.variables[position] = variable
         self.degrees[position] = variable.degrees(self.matrix[:, position])
-        for line, premise in zip(self.strengths, self.premises, strict=True):
+        for line, premise in zip(self.vote.terms, self.premises, strict=True):
             if position in dict(premise):
                 line[:] = self._strength(premise)
 
     def _strength(self, premise: Premise) -> np.ndarray:
         lines = [self.degrees[variable][each] for variable, each in premise]
-        return np.minimum.reduce(lines) if lines else np.ones(len(self.labels))
-
-    def _gains(self, candidates: np.ndarray, step: _Step) -> np.ndarray:
-        """What each candidate would add to the log-likelihood, by Rao's score test."""
-        overlap = candidates @ (self.strengths * step.spread).T
-        known = (overlap * np.linalg.solve(step.curvature, overlap.T).T).sum(axis=1)
-        new = np.square(candidates) @ step.spread + _RIDGE - known
-        return np.square(candidates @ step.errors) / (2 * new)
-
-    def _step(self) -> _Step:
-        strengths = self.strengths
-        margins = self.weights @ strengths
-        scores = expit(margins)
-        errors, spread = self.labels - scores, scores * (1 - scores)
-        slope = strengths @ errors - _RIDGE * self.weights
-        curvature = (strengths * spread) @ strengths.T + _RIDGE * np.eye(len(strengths))
-        change = np.linalg.solve(curvature, slope)
-        loss = _RIDGE * self.weights @ self.weights / 2 - np.log(1 - np.abs(errors) + 1e-300).sum()
-        return _Step(loss - slope @ change / 2, change, errors, spread, curvature)
-
-    def _fit(self) -> None:
-        for _ in range(30):
-            change = self._step().change
-            longest = np.abs(change).max()
-            self.weights = self.weights + change / max(1.0, longest / 2)  # a long step overshoots
-            if longest < 0.02:
-                break
+        return np.minimum.reduce(lines) if lines else np.ones(len(self.matrix))
 
 
 def _moved(variable: Variable, peak: int, stops: list[float]) -> Iterator[Variable]:

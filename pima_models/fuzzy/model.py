@@ -7,13 +7,12 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
+from pima_models.core.model import Explanation, ReadableModel, agreeing
+from pima_models.core.schema import Schema
 from pima_models.fuzzy.edits import apply_edits, set_aside
 from pima_models.fuzzy.sets import Variable
 from pima_models.fuzzy.system import Coverage, FuzzySystem, Inference
-from pima_models.model import Explanation, ReadableModel, agreeing
-from pima_models.rendering.wording import decimals_apart
-from pima_models.schema import Schema
-from pima_models.tables.reading import counted
+from pima_models.rendering.wording import counted, decimals_apart
 
 DECISIONS = {
     "strongest": "The class with the strongest rule wins.",
@@ -76,7 +75,8 @@ class FuzzyModel(ReadableModel):
             weight = f" (weight {rule.weight:g})" if weighted else ""
             lines.append(f"{start}: {self.schema.classes[rule.conclusion]}{weight}.")
         shown = [system.variables[i] for i in system.used if not system.variables[i].is_text]
-        shown += [system.output] * (system.decision == "centroid")
+        if system.decision == "centroid":
+            shown.append(system.output)
         lines += ["", decision_text(system), "", *map(_sets_text, shown), *self.notices]
         return "\n".join(lines).strip()
 

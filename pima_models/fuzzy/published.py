@@ -6,9 +6,9 @@ from math import ceil
 
 import numpy as np
 
+from pima_models.core.schema import Column
 from pima_models.fuzzy.rules import Condition, Rule
 from pima_models.fuzzy.sets import Variable, partition
-from pima_models.schema import Column
 
 MOST_LISTED = 8  # inputs whose rules are listed one by one; each one more doubles them
 

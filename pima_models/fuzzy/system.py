@@ -7,10 +7,10 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from pima_models.core.schema import Schema
 from pima_models.fuzzy.kernels import centroids, gather
 from pima_models.fuzzy.rules import Firing, Rule
 from pima_models.fuzzy.sets import Variable
-from pima_models.schema import Schema
 
 _BLOCK_CELLS = 100_000  # rows go through in blocks that stay in the processor's cache
 _STRIPS = 24  # between two breakpoints of the output

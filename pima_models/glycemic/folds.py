@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from scipy.stats import binomtest
-from sklearn.model_selection import GroupKFold
 
+from pima_models.evaluation.metrics import wilson
+from pima_models.evaluation.splits import shuffled_folds
 from pima_models.fuzzy.system import FuzzySystem
-from pima_models.neurofuzzy.chain import Chain, Recipe, Task, learn_chain
+from pima_models.neurofuzzy.model import Chain, Recipe, Task, learn_chain
 
 
 class Fold(NamedTuple):
@@ -41,8 +41,7 @@ class Score:
 
     @property
     def interval(self) -> tuple[float, float]:
-        """Wilson's, at 95%."""
-        return binomtest(int(self.confusion.trace()), self.rows).proportion_ci(method="wilson")
+        return wilson(self.accuracy, self.rows)[1:]
 
 
 def numeric_task(matrix: np.ndarray, target: np.ndarray, blank: FuzzySystem) -> Task:
@@ -59,10 +58,7 @@ def learn(recipe: Recipe, task: Task, seed: int, keep_sets: bool = False) -> Cha
 def learn_folds(
     task: Task, train: Callable[[Task], Chain], count: int, seed: int
 ) -> Iterator[Fold]:
-    """Shuffled folds. Rows with identical inputs stay together, so that none is seen twice."""
-    twins = np.unique(task.matrix, axis=0, return_inverse=True)[1]
-    splitter = GroupKFold(min(count, twins.max() + 1), shuffle=True, random_state=seed)
-    for rows, test in splitter.split(task.matrix, groups=twins):
+    for rows, test in shuffled_folds(task.matrix, count, seed):
         yield Fold(test, train(task.only(rows)).system)
 
 

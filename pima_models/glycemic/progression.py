@@ -5,12 +5,12 @@ from functools import partial
 import numpy as np
 from sklearn.datasets import load_diabetes
 
+from pima_models.core.schema import Column
 from pima_models.fuzzy.sets import SET_NAMES, FuzzySet, Variable
 from pima_models.fuzzy.system import FuzzySystem
 from pima_models.glycemic.folds import Score, learn, learn_folds, numeric_task, score_folds
 from pima_models.glycemic.study import recipe_of
 from pima_models.neurofuzzy.grid import Grid
-from pima_models.schema import Column
 
 
 def score_progression(preset: str = "tuned", folds: int = 10, seed: int = 0) -> Score:

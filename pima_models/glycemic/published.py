@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pima_models.core.schema import Column
 from pima_models.fuzzy.sets import SET_NAMES, FuzzySet, Variable
 from pima_models.fuzzy.system import FuzzySystem
 from pima_models.neurofuzzy.grid import Grid
-from pima_models.schema import Column
 
 GROUPS = {"intervention": "Intervention", "usual": "Usual care"}  # the paper's groups 1 and 2
 KINDS = {"automatic": "Automatic", "expert": "Expert"}

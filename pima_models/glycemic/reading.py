@@ -5,15 +5,16 @@ import re
 import numpy as np
 import pandas as pd
 
-from pima_models.errors import InputError
+from pima_models.core.errors import InputError
+from pima_models.core.pima import plain_name
+from pima_models.core.schema import LARGEST_VALUE
 from pima_models.glycemic.cohort import COLUMNS, GROUP, Cohort, simulated_cohort
 from pima_models.glycemic.published import CHANGE, CHANGE_UNIT, GROUPS, INPUTS, blank_system, ranges
-from pima_models.schema import LARGEST_VALUE
+from pima_models.rendering.wording import counted, listed, quoted
 from pima_models.tables.cells import as_numbers, is_gap, level_key
 from pima_models.tables.files import read_cells
+from pima_models.tables.guesses import Question, Reading
 from pima_models.tables.limits import FEWEST_ROWS
-from pima_models.tables.pima import plain_name
-from pima_models.tables.reading import Question, Reading, counted, listed, quoted
 
 _GROUP_WORDS = {
     **dict.fromkeys(("intervention", "1"), "intervention"),

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
+from pima_models.core.progress import Progress
 from pima_models.fuzzy.edits import apply_edits, singled_out
 from pima_models.fuzzy.system import FuzzySystem
 from pima_models.glycemic.cohort import Cohort
@@ -12,9 +13,8 @@ from pima_models.glycemic.expert import expert_system
 from pima_models.glycemic.folds import Fold, Score, learn, learn_folds, numeric_task, score_folds
 from pima_models.glycemic.published import GROUPS, blank_system
 from pima_models.methods import get_method
-from pima_models.neurofuzzy.chain import Chain, Recipe, Task
 from pima_models.neurofuzzy.estimator import NeuroFuzzyClassifier
-from pima_models.progress import Progress
+from pima_models.neurofuzzy.model import Chain, Recipe, Task
 
 
 @dataclass(frozen=True, eq=False)

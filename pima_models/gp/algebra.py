@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pima_models.gp.genes import ADD, INPUT, MULTIPLY, OPERATIONS, SQRT, SUBTRACT
+from pima_models.gp.kernels.genes import ADD, INPUT, MULTIPLY, OPERATIONS, SQRT, SUBTRACT
 
 BRACKET = ADD  # as a factor's kind: a sum that is not multiplied out
 _MOST_TERMS = 64

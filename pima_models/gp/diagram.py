@@ -1,12 +1,10 @@
 """Genes drawn as trees, each under its weight."""
 
-import textwrap
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from textwrap import fill
 
-import numpy as np
-
-from pima_models.escaping import dot_string
-from pima_models.gp.genes import (
+from pima_models.gp.entry import ENTRIES
+from pima_models.gp.kernels.genes import (
     ADD,
     CONSTANT,
     DIVIDE,
@@ -19,8 +17,8 @@ from pima_models.gp.genes import (
 )
 from pima_models.gp.search import Record
 from pima_models.gp.writing import PLAIN
-from pima_models.methods import get_method
-from pima_models.palette import INK, NEUTRAL, PAPER
+from pima_models.rendering.graphs import Graph
+from pima_models.rendering.wording import shorten
 
 MOST_DRAWN_NODES = 1023  # one gene at the greatest depth; Graphviz is slow beyond
 _SIGNS = FUNCTION_NAMES | {ADD: "+", SUBTRACT: "−", MULTIPLY: "×", DIVIDE: "÷", SQRT: "√"}
@@ -28,28 +26,19 @@ _SIGNS = FUNCTION_NAMES | {ADD: "+", SUBTRACT: "−", MULTIPLY: "×", DIVIDE: "�
 
 def genes_diagram(record: Record, names: Sequence[str], places: Iterable[int]) -> str:
     """Graphviz source for the genes at `places`."""
-    lines = [
-        "bgcolor=transparent; ordering=out; nodesep=0.15; ranksep=0.25",
-        f'node [shape=box, style="filled,rounded", fillcolor="{PAPER}", fontcolor="{INK}", '
-        f'color="{NEUTRAL}", fontname=Helvetica, width=0.35, height=0.35, margin="0.08,0.04"]',
-        f'edge [color="{NEUTRAL}", arrowhead=none]',
-    ]
-    look = f'fillcolor="{get_method("gp").colour}", fontcolor=white, penwidth=0'
+    graph = Graph({"width": 0.35}, {"arrowhead": "none"}, ordering="out")
     for place in places:
         weight = PLAIN.number(float(f"{record.weights[place]:.4g}"))
-        lines.append(f'g{place} [label="Gene {place + 1}\\n× {weight}", {look}]')
-        lines += _tree(f"g{place}", record.genes[place], names)
-    return "digraph {\n" + "\n".join(lines) + "\n}"
-
-
-def _tree(top: str, gene: np.ndarray, names: Sequence[str]) -> Iterator[str]:
-    above = {-1: top}  # the latest node on each level
-    for position, (kind, value, level) in enumerate(gene.tolist()):
-        above[level] = f"{top}n{position}"
-        if kind == INPUT:
-            label = "\n".join(textwrap.wrap(names[value][:48], 16))
-        else:
-            label = PLAIN.number(value / PARTS) if kind == CONSTANT else _SIGNS[kind]
-        shape = "box" if kind in (INPUT, CONSTANT) else "ellipse"
-        yield f"{above[level]} [label={dot_string(label)}, shape={shape}]"
-        yield f"{above[level - 1]} -> {above[level]}"
+        above = {-1: f"g{place}"}  # the latest node on each level
+        look = {"fillcolor": ENTRIES["gp"].colour, "fontcolor": "white", "penwidth": 0}
+        graph.box(above[-1], f"Gene {place + 1}\n× {weight}", **look)
+        for position, (kind, value, level) in enumerate(record.genes[place].tolist()):
+            above[level] = f"g{place}n{position}"
+            if kind == INPUT:
+                graph.box(above[level], fill(shorten(names[value], 48), 16))
+            elif kind == CONSTANT:
+                graph.box(above[level], PLAIN.number(value / PARTS))
+            else:
+                graph.box(above[level], _SIGNS[kind], shape="ellipse")
+            graph.arrow(above[level - 1], above[level])
+    return graph.source

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from pima_models.method import Method, PaperProtocol
-from pima_models.parameters import Choices, Inputs, Integer, Real
+from pima_models.core.method import Method, PaperProtocol, by_name
+from pima_models.core.parameters import Choices, Inputs, Integer, Real
 
 # The paper's second run: these changes to the `paper` preset.
 SECOND_RUN: dict[str, Any] = {"inputs": ["BloodPressure", "BMI", "Age"], "population": 30}
@@ -119,7 +119,7 @@ _PARAMETERS = (
         "chosen_size",
         "Chosen size",
         "Keeps the equation with the least training error within this many nodes; 0 keeps the "
-        "fittest. A click on the front sets it.",
+        "fittest. A click on the Pareto front sets it.",
         paper=0,
         low=0,
         high=20_000,
@@ -127,7 +127,7 @@ _PARAMETERS = (
     ),
 )
 
-ENTRIES = (
+ENTRIES = by_name(
     Method(
         name="gp",
         title="Genetic programming",
@@ -138,5 +138,7 @@ ENTRIES = (
         parameters=_PARAMETERS,
         colour="#9467BD",
         page="gp",
+        paper="Sharief and Sheta (2014), Developing a Mathematical Model to Detect Diabetes Using "
+        "Multigene Genetic Programming, sections III and IV.",
     ),
 )

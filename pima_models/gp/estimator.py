@@ -7,20 +7,25 @@ from functools import partial
 
 import numpy as np
 
-from pima_models.errors import InputError
-from pima_models.estimator import Checkpoint, Learnt, ReadableClassifier
-from pima_models.gp.genes import KINDS
+from pima_models.core.errors import InputError
+from pima_models.core.estimator import Checkpoint, Learnt, ReadableClassifier
+from pima_models.gp.entry import ENTRIES
+from pima_models.gp.kernels.genes import KINDS
+from pima_models.gp.kernels.state import Settings
 from pima_models.gp.model import Equation
 from pima_models.gp.search import Record, Search
-from pima_models.gp.state import Rules
 from pima_models.gp.terminals import learn_terminals
 
 _PROBES = 200
 
 
+class Front(tuple[Equation, ...]):
+    """The Pareto front: the equations that no smaller one beat on the training rows."""
+
+
 @dataclass(eq=False, repr=False, kw_only=True)
-class MultigeneClassifier(ReadableClassifier):
-    """`details_` is the front: the equations that no smaller one beat on the training rows."""
+class MultigeneClassifier(ReadableClassifier[Front]):
+    """`details_` is the Pareto front, from which `chosen_size` picks."""
 
     population: int = 100
     generations: int = 60
@@ -38,7 +43,7 @@ class MultigeneClassifier(ReadableClassifier):
     constant_share: float = 0.2
     chosen_size: int = 0
 
-    method = "gp"
+    entry = ENTRIES["gp"]
     choosing = frozenset({"chosen_size"})
 
     def check_settings(self) -> None:
@@ -61,9 +66,9 @@ class MultigeneClassifier(ReadableClassifier):
     def _train(self, matrix: np.ndarray, labels: np.ndarray, seed: int) -> Iterator[Checkpoint]:
         terminals = learn_terminals(self.schema_, matrix, self.inputs)
         random = np.random.default_rng(seed)
-        rules = self._rules(len(terminals), random)
+        settings = self._settings(len(terminals), random)
         search = Search(
-            rules, terminals, matrix, labels, self.population, self.max_genes, self.size_penalty
+            settings, terminals, matrix, labels, self.population, self.max_genes, self.size_penalty
         )
         # Each cell comes from a row of its own, so the model holds no patient's record.
         drawn = random.integers(len(matrix), size=(_PROBES, matrix.shape[1]))
@@ -73,9 +78,9 @@ class MultigeneClassifier(ReadableClassifier):
         by_size: dict[int, Record] = {}
 
         def learnt() -> Learnt:
-            front = tuple(map(equation, _front(by_size)))
+            front = Front(map(equation, _front(by_size)))
             candidates = constant, *front
-            return Learnt(self.choose(candidates), tuple(history), front, candidates)
+            return Learnt(self.choose(candidates), front, tuple(history), candidates)
 
         for generation, records in search.run(self.generations):
             for record in records or ():
@@ -95,8 +100,8 @@ class MultigeneClassifier(ReadableClassifier):
     def _fitness(self, record: Record) -> float:
         return record.error + self.size_penalty * record.size
 
-    def _rules(self, inputs: int, random: np.random.Generator) -> Rules:
-        return Rules(
+    def _settings(self, inputs: int, random: np.random.Generator) -> Settings:
+        return Settings(
             inputs=inputs,
             functions=np.unique([KINDS[name] for name in self.functions]),
             max_depth=self.max_depth,
@@ -107,7 +112,7 @@ class MultigeneClassifier(ReadableClassifier):
             high_level_share=self.high_level_share,
             subtree_share=self.subtree_share,
             constant_share=self.constant_share,
-            random=random.integers(2**64, size=1, dtype=np.uint64),
+            random=random.integers(2**63, size=1),
         )
 
 

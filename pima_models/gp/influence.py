@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from pima_models.gp.genes import INPUT, KIND, VALUE
+from pima_models.gp.kernels.genes import INPUT, KIND, VALUE
 from pima_models.gp.model import Equation
 
 

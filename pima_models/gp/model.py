@@ -9,18 +9,17 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from pima_models.escaping import latex_text
+from pima_models.core.model import Explanation, ReadableModel, agreeing
+from pima_models.core.schema import Schema
 from pima_models.gp import algebra
 from pima_models.gp.algebra import Sum
 from pima_models.gp.diagram import MOST_DRAWN_NODES, genes_diagram
-from pima_models.gp.genes import fold, gene_values
-from pima_models.gp.script import python_script
+from pima_models.gp.kernels.genes import fold, gene_values
 from pima_models.gp.search import Record
 from pima_models.gp.terminals import Terminal
-from pima_models.gp.writing import PLAIN, latex_equation
-from pima_models.model import Explanation, ReadableModel, agreeing
+from pima_models.gp.writing import PLAIN, latex_equation, python_script
+from pima_models.rendering.escaping import latex_text
 from pima_models.rendering.wording import beside
-from pima_models.schema import Schema
 
 _DIGITS = (4, 5, 6, 8, 11, 17)
 _TOLERANCE = 1e-3  # how far rounding may move the equation's value

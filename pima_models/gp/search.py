@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pima_models.gp.breeding import breed, populate
-from pima_models.gp.sheet import Sheet, sweep
-from pima_models.gp.state import Pool, Population, Rules
+from pima_models.gp.kernels.breeding import breed, populate
+from pima_models.gp.kernels.least_squares import Goal, break_records, inherit_products, weigh
+from pima_models.gp.kernels.state import Pool, Population, Settings
+from pima_models.gp.kernels.values import GeneValues, sweep
 from pima_models.gp.terminals import Terminal
-from pima_models.gp.weights import Goal, break_records, inherit_products, weigh
 
 _STEP_WORK = 3e8  # nodes times rows, at the most, between two chances to stop
 
@@ -27,7 +27,7 @@ class Record(NamedTuple):
 class Search:
     def __init__(
         self,
-        rules: Rules,
+        settings: Settings,
         terminals: Sequence[Terminal],
         matrix: np.ndarray,
         labels: np.ndarray,
@@ -37,24 +37,24 @@ class Search:
     ) -> None:
         mean = float(labels.mean())
         self.constant = Record(0, (mean * (1 - mean)) ** 0.5, (), (), mean)
-        self.rules = rules
+        self.settings = settings
         self.goal = Goal(len(labels), mean, size_penalty, np.zeros((max_genes + 1, max_genes)))
         # Room for every parent's genes, and one new gene for each child.
-        self.pool = Pool.empty(population * (max_genes + 1) + 1, rules.max_depth)
-        self.sheet = Sheet.of(terminals, matrix, labels - mean, self.pool)
+        self.pool = Pool.empty(population * (max_genes + 1) + 1, settings.max_depth)
+        self.values = GeneValues.of(terminals, matrix, labels - mean, self.pool)
         self.old, self.new = (Population.empty(population, max_genes) for _ in range(2))
         self.pairs = np.empty((population * max_genes**2 // 2, 3), np.int64)
-        self.records = np.full(max_genes * 2**rules.max_depth, self.constant.error)
+        self.records = np.full(max_genes * 2**settings.max_depth, self.constant.error)
         self.holders = np.empty(population, np.int64)
 
     def run(self, generations: int) -> Iterator[tuple[int, list[Record] | None]]:
         """Each generation's number and new records; `None` for a pause within a long one."""
-        populate(self.pool, self.rules, self.new)
+        populate(self.pool, self.settings, self.new)
         for generation in range(1, generations + 1):
             if generation > 1:
                 self.old, self.new = self.new, self.old
                 ranking = self.old.fitness.argsort(kind="stable")
-                breed(self.pool, self.rules, self.old, ranking, self.new)
+                breed(self.pool, self.settings, self.old, ranking, self.new)
             for _ in self._score():
                 yield generation, None
             count = break_records(self.new, self.records, self.holders)
@@ -62,14 +62,14 @@ class Search:
 
     def _score(self) -> Iterator[None]:
         pairs = self.pairs[: inherit_products(self.old, self.new, self.pairs)]
-        blocks = step = self.sheet.blocks
+        blocks = step = self.values.blocks
         if blocks > 1:
-            work = (self.pool.lengths.sum() + len(pairs)) * self.sheet.lines.shape[1]
+            work = (self.pool.lengths.sum() + len(pairs)) * self.values.lines.shape[1]
             step = int(_STEP_WORK // work) + 1
         for first in range(0, blocks, step):
             if first:
                 yield
-            sweep(self.sheet, self.pool, self.new, pairs, first, min(first + step, blocks))
+            sweep(self.values, self.pool, self.new, pairs, first, min(first + step, blocks))
         weigh(self.goal, self.pool, self.new)
 
     def record(self, child: int) -> Record:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from pima_models.core.schema import Schema
 from pima_models.learning.features import commonest_levels
-from pima_models.schema import Schema
 
 _MOST_LEVELS = 20
 _MOST_CELLS = 100_000_000  # a very large table gets fewer indicators for each text

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from pima_models.schema import Schema
+from pima_models.core.schema import Schema
 
 MOST_LEVELS = 30  # of a text column that get an indicator
 _BLOCK_CELLS = 2_000_000

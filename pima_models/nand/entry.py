@@ -4,8 +4,8 @@ from typing import Annotated
 
 from pydantic import Field, FiniteFloat
 
-from pima_models.method import Method, PaperProtocol
-from pima_models.parameters import Choice, Flag, Integer, Parameter, Real, Structured
+from pima_models.core.method import Method, PaperProtocol, by_name
+from pima_models.core.parameters import Choice, Flag, Integer, Parameter, Real, Structured
 
 _CutPair = Annotated[list[FiniteFloat], Field(min_length=1, max_length=2)]
 
@@ -64,7 +64,7 @@ _CIRCUIT = (
     Structured(
         "cuts",
         "Your cut points",
-        "One or two cuts for any input. A value on a cut belongs to the class below it.",
+        "One or two cuts for any input. A value on a cut belongs to the bin below it.",
         shape=Annotated[dict[str, _CutPair], Field(max_length=1000)],
         example='{"Glucose": [100, 140]}',
     ),
@@ -158,14 +158,19 @@ _SWARMING = (
 def _entry(
     name: str, title: str, summary: str, estimator: str, colour: str, own: tuple[Parameter, ...]
 ) -> Method:
-    home = f"pima_models.nand.estimators:{estimator}"
+    home = f"pima_models.nand.estimator:{estimator}"
     protocol = PaperProtocol("stratified", "zeros", test_share=0.4)
+    parameters = _SEARCH + own + _CIRCUIT
+    paper = (
+        "Lella, Licata and Pristipino (2022), Pima Indians Diabetes Database Processing through "
+        "EBBM-Optimized UTM Model, sections 2 to 4."
+    )
     return Method(
-        name, title, summary, home, "gates", protocol, _SEARCH + own + _CIRCUIT, colour, "nand"
+        name, title, summary, home, "gates", protocol, parameters, colour, "nand", "", paper
     )
 
 
-ENTRIES = (
+ENTRIES = by_name(
     _entry(
         "nand-ga",
         "NAND by GA",

@@ -8,13 +8,13 @@ from operator import and_, or_
 
 import numpy as np
 
-from pima_models.nand.classes import Input
-from pima_models.nand.tree import Gate, Leaf, gate_outputs, kinds_read
+from pima_models.learning.bins import Bins
+from pima_models.nand.gates import Gate, Leaf, gate_outputs, kinds_read
 
 # Minimising is exponential, so past these limits a rule keeps the circuit's own nesting.
 _MOST_CELLS, _MOST_TERMS = 1 << 20, 16
 
-Term = dict[Input, frozenset[int]]  # it holds if each of these inputs is of one of its kinds
+Term = dict[Bins, frozenset[int]]  # it holds if each of these inputs is of one of its kinds
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Rule:
     verdict: str  # where the rule holds
     otherwise: str
     terms: Sequence[Term] | None  # any one is enough; `None` if there were too many to list
-    nested: str = ""  # then, the rule with its negations pushed down to the classes
+    nested: str = ""  # then, the rule with its negations pushed down to the bins
 
     def expression(self) -> str:
         """With AND and OR."""
@@ -48,7 +48,7 @@ class Rule:
     def reason(self, row: np.ndarray) -> str:
         """The case that a row meets, as the start of an explanation."""
         for term, case in zip(self.terms or (), self.cases(), strict=False):
-            if all(_kind(one, row) in kinds for one, kinds in term.items()):
+            if all(one.of(row[None])[0] in kinds for one, kinds in term.items()):
                 return f"{case}. " if case else ""
         return "No case of the rule holds. " if self.terms else ""
 
@@ -64,7 +64,7 @@ def raw_rule(gates: Sequence[Gate], source: Leaf | int = 0) -> str:
 def minimise(gates: Sequence[Gate], classes: Sequence[str]) -> Rule:
     """An OR of ANDs from which no term or condition can be dropped.
 
-    It knows that an input's classes exclude one another. It describes the negative class where
+    It knows that an input's bins exclude one another. It describes the negative class where
     that takes less than half the conditions.
     """
     negative, positive = classes
@@ -80,20 +80,20 @@ def minimise(gates: Sequence[Gate], classes: Sequence[str]) -> Rule:
     return Rule(positive, negative, None, _nested(gates, 0, False))
 
 
-def _groups(gates: Sequence[Gate]) -> dict[Input, list[frozenset[int]]]:
+def _groups(gates: Sequence[Gate]) -> dict[Bins, list[frozenset[int]]]:
     """For each input in use, the sets of its kinds that the circuit can tell apart."""
     groups = {}
     for one, used in kinds_read(gates).items():
-        rest = frozenset(range(one.kinds)) - used
-        groups[one] = [frozenset([kind]) for kind in sorted(used)] + [rest] * bool(rest)
+        rest = frozenset(range(one.count)) - used
+        groups[one] = list(filter(None, [*(frozenset([kind]) for kind in sorted(used)), rest]))
     return groups
 
 
 class _TruthTable:
     """Sets of cells as the bits of an integer. A cell is one group of kinds for each input."""
 
-    def __init__(self, groups: dict[Input, list[frozenset[int]]]) -> None:
-        self.cells: dict[Input, dict[frozenset[int], int]] = {}
+    def __init__(self, groups: dict[Bins, list[frozenset[int]]]) -> None:
+        self.cells: dict[Bins, dict[frozenset[int], int]] = {}
         size, run = prod(map(len, groups.values())), 1
         self.everything = (1 << size) - 1
         for one, kinds in groups.items():
@@ -122,14 +122,14 @@ class _TruthTable:
                 terms.remove(term)
         return sorted((term for term, _ in terms), key=len) if len(terms) <= _MOST_TERMS else None
 
-    def _grow(self, cell: int, zeros: int, order: Iterable[Input]) -> tuple[Term, int]:
+    def _grow(self, cell: int, zeros: int, order: Iterable[Bins]) -> tuple[Term, int]:
         """A term around `cell` that cannot be widened without taking in `zeros`, and its cells."""
         allowed = {
             one: next(cells for cells in groups.values() if cells & cell)
             for one, groups in self.cells.items()
         }
 
-        def clashes(without: Input) -> int:
+        def clashes(without: Bins) -> int:
             return reduce(and_, (c for one, c in allowed.items() if one is not without), zeros)
 
         for one in order:
@@ -148,7 +148,7 @@ def _nested(gates: Sequence[Gate], source: Leaf | int, negated: bool) -> str:
     if isinstance(source, Leaf):
         if source.input is None:
             return "FALSE" if negated else "TRUE"
-        others = set(range(source.input.kinds)) - {source.kind}
+        others = set(range(source.input.count)) - {source.kind}
         return f"[{source.input.text(others if negated else [source.kind])}]"
     parts = [_nested(gates, part, not negated) for part in gates[source]]
     return f"({(' AND ' if negated else ' OR ').join(parts)})" if parts[1:] else parts[0]
@@ -159,9 +159,5 @@ def _length(terms: Sequence[Term]) -> int:
 
 
 def _texts(term: Term, brackets: bool = False) -> list[str]:
-    texts = [(one.text(kinds), " or " in one.condition(kinds)) for one, kinds in term.items()]
+    texts = [(one.text(kinds), " or " in one.words(kinds)) for one, kinds in term.items()]
     return [f"({text})" if brackets and either else text for text, either in texts]
-
-
-def _kind(one: Input, row: np.ndarray) -> int:
-    return int(np.append(one.member(row[None]), True).argmax())

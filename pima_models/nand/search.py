@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pima_models.nand.bait_ball import Swarming
-from pima_models.nand.fitness import POSITION, Judge, Population, rate_all
-from pima_models.nand.genome import Genome
+from pima_models.nand.kernels.bait_ball import Swarming
+from pima_models.nand.kernels.fitness import POSITION, Judge, Population, rate_all
+from pima_models.nand.kernels.genome import Genome
 
 _SCENES = 60
 

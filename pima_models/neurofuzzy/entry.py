@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from pima_models.fuzzy.shapes import RULE_EDITS, SET_EDITS
-from pima_models.method import Method, PaperProtocol
-from pima_models.parameters import Choice, Flag, Inputs, Integer, Real
+from pima_models.core.method import Method, PaperProtocol, by_name
+from pima_models.core.parameters import Choice, Flag, Inputs, Integer, Real
+from pima_models.fuzzy.parameters import RULE_EDITS, SET_EDITS
 
 _PARAMETERS = (
     Integer(
@@ -102,8 +102,8 @@ _PARAMETERS = (
     Choice(
         "outputs",
         "ANFIS's outputs",
-        "While the sets are learnt, each of ANFIS's rules gives a constant, or a straight-line "
-        "function of the inputs.",
+        "While the sets are learnt, each of ANFIS's Sugeno rules gives a constant (order zero), or "
+        "a straight-line function of the inputs (order one).",
         paper="constant",
         options={"constant": "Constant", "linear": "Linear"},
     ),
@@ -145,7 +145,7 @@ _PARAMETERS = (
     *(replace(edits, basis=("sets_per_input", "start")) for edits in (SET_EDITS, RULE_EDITS)),
 )
 
-ENTRIES = (
+ENTRIES = by_name(
     Method(
         "neuro-fuzzy",
         "Neuro-fuzzy",
@@ -158,5 +158,7 @@ ENTRIES = (
         colour="#C8553D",
         page="neuro_fuzzy",
         note="adaptation",
+        paper="Bressan, Azevedo and Souza (2020), A Fuzzy Approach for Diabetes Mellitus Type 2 "
+        "Classification, section 2.",
     ),
 )

@@ -8,12 +8,13 @@ from typing import Any
 import numpy as np
 from sklearn.utils import Tags
 
-from pima_models.estimator import Checkpoint, Learnt, ReadableClassifier
+from pima_models.core.estimator import Checkpoint, Learnt, ReadableClassifier
 from pima_models.fuzzy.edits import singled_out
 from pima_models.fuzzy.model import FuzzyModel
 from pima_models.fuzzy.sets import score_variable
 from pima_models.fuzzy.system import FuzzySystem
-from pima_models.neurofuzzy.chain import (
+from pima_models.neurofuzzy.entry import ENTRIES
+from pima_models.neurofuzzy.model import (
     ANFIS_ROWS,
     MOST_COEFFICIENTS,
     TREE_ROWS,
@@ -25,17 +26,17 @@ from pima_models.neurofuzzy.chain import (
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class NeuroFuzzyClassifier(Recipe, ReadableClassifier):
+class NeuroFuzzyClassifier(Recipe, ReadableClassifier[Chain]):
     """Its `details_` is the `Chain`, whose system is as it was before any edits."""
 
     sets: Any = None
     rules: Any = None
 
-    method = "neuro-fuzzy"
+    entry = ENTRIES["neuro-fuzzy"]
 
     def estimate_seconds(self, rows: int, columns: int, indicators: int = 0) -> float:
         inputs = min(len(self.inputs or range(self.most_inputs)), columns)
-        coefficients = self.sets_per_input**inputs * (1 + inputs * (self.outputs == "linear"))
+        coefficients = self.sets_per_input**inputs * (1 + inputs if self.outputs == "linear" else 1)
         few = min(rows, ANFIS_ROWS)
         unknowns = min(coefficients, few)
         epoch = 5e-4 + few * (3e-11 * unknowns**2 + 3e-10 * min(coefficients, MOST_COEFFICIENTS))
@@ -54,7 +55,7 @@ class NeuroFuzzyClassifier(Recipe, ReadableClassifier):
     def _learnt(self, complete: Callable[[], Chain], task: Task) -> Learnt:
         chain = complete()
         model = FuzzyModel.edited(chain.system, self.sets, self.rules, task.matrix, task.labels)
-        return Learnt(model, details=chain, edited_parts=singled_out(chain.system, self.rules))
+        return Learnt(model, chain, edited_parts=singled_out(chain.system, self.rules))
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

@@ -1,4 +1,4 @@
-"""The triangular sets that ANFIS moves, for all inputs in one array."""
+"""The triangular sets that ANFIS moves, and the way between them and a system's variables."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -6,7 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
+from pima_models.core.schema import Column
+from pima_models.fuzzy.sets import SET_NAMES, FuzzySet, Variable, quantile_variable
+
 _CORNER = 1e-9  # a degree this near 0 or 1 is on a corner, but for rounding
+_TAIL = 0.05  # of the values, beyond each end peak
+_DIGITS = 3  # kept of a learnt breakpoint, counted on the distance between the end peaks
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,3 +78,41 @@ class Grid:
         sound = (left < peak) & (peak < right) & in_order & overlapping
         accepted = np.logical_and.reduceat(sound, self.first)[self.owners]
         return replace(self, corners=np.where(accepted[:, None], corners, self.corners))
+
+
+def starting_variable(column: Column, values: np.ndarray, sets: int, even: bool) -> Variable:
+    """Triangles spread evenly over the range, or sets at quantiles with level shoulders."""
+    variable = quantile_variable(column, values, sets, _TAIL)
+    if not (even and is_movable(variable)):
+        return variable
+    peaks = np.unique(np.linspace(variable.low, variable.high, len(variable.sets)))
+    corners = map(tuple, Grid.through([peaks]).corners.tolist())
+    return replace(variable, sets=tuple(map(FuzzySet, SET_NAMES[len(peaks)], corners)))
+
+
+def is_movable(variable: Variable) -> bool:
+    """Words have no breakpoints, and a constant column has nothing to divide."""
+    return not variable.is_text and len(variable.sets) > 1
+
+
+def grid_of(variables: Sequence[Variable]) -> Grid:
+    """The grid through the peaks of some starting variables."""
+    return Grid.through(
+        [
+            np.array([first.points[-2], *(each.points[1] for each in rest)])
+            for first, *rest in (variable.sets for variable in variables)
+        ]
+    )
+
+
+def placed(variable: Variable, corners: np.ndarray) -> Variable:
+    """A starting variable with its sets at these corners, rounded so that they can be read."""
+    decimals = _DIGITS - int(np.floor(np.log10(corners[-1, 1] - corners[0, 1])))
+    points = [tuple(round(point, decimals) + 0.0 for point in each) for each in corners.tolist()]
+    # Beyond the end peaks a value counts as that peak, as it did for ANFIS.
+    low, high = points[0][1], points[-1][1]
+    if variable.sets[0].shape == "trapezoid":
+        low, high = min(low, variable.low), max(high, variable.high)
+        points[0], points[-1] = (low, low, *points[0][1:]), (*points[-1][:2], high, high)
+    sets = (FuzzySet(each.name, at) for each, at in zip(variable.sets, points, strict=True))
+    return Variable(variable.column, tuple(sets), low, high)

@@ -9,10 +9,11 @@ import numpy as np
 from scipy.special import xlogy
 
 from pima_models.c45.growing import Settings, grow_tree
-from pima_models.c45.model import Leaf, Tree
+from pima_models.c45.model import Tree
+from pima_models.c45.structure import Leaf
+from pima_models.core.schema import Column, Schema
 from pima_models.fuzzy.rules import Condition, Rule
 from pima_models.fuzzy.sets import Variable
-from pima_models.schema import Column, Schema
 
 _TRIAL_TREES = 8
 _TRIAL_ROWS, _TRIAL_LEAF = 2 / 3, 0.04  # shares of the rows, and of those

@@ -1,9 +1,12 @@
 """The soft-set classifiers' registry entries."""
 
-from pima_models.fuzzy.entry import PROTOCOL
-from pima_models.method import Method
-from pima_models.parameters import Choice, Flag, Integer, Real
+from pima_models.core.method import Method, PaperProtocol, by_name
+from pima_models.core.parameters import Choice, Flag, Integer, Real
 
+PROTOCOL = PaperProtocol("shuffled", "drop", test_share=0.3, repeats=30)
+_PAPER = (
+    "Giziński, Rolnik and Sigulski (2022), CEUR Workshop Proceedings, the sections on soft sets."
+)
 _PARAMETERS = (
     Choice(
         "weighting",
@@ -65,7 +68,7 @@ _CLIP = Flag(
     paper=False,
 )
 
-ENTRIES = (
+ENTRIES = by_name(
     Method(
         "softset-mean",
         "Mean soft set",
@@ -75,6 +78,7 @@ ENTRIES = (
         PROTOCOL,
         _PARAMETERS,
         colour="#C9A227",
+        paper=_PAPER,
         page="softset",
     ),
     Method(
@@ -86,6 +90,7 @@ ENTRIES = (
         PROTOCOL,
         (*_PARAMETERS, _CLIP),
         colour="#A8742A",
+        paper=_PAPER,
         page="softset",
     ),
 )

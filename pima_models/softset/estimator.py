@@ -2,23 +2,26 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import ClassVar
 
 import numpy as np
+from scipy.optimize import bisect
+from scipy.special import expit
+from sklearn.linear_model import LogisticRegression
 from sklearn.utils import Tags
 
-from pima_models.estimator import Checkpoint, Learnt, ReadableClassifier
+from pima_models.core.estimator import Checkpoint, Learnt, ReadableClassifier
 from pima_models.learning.features import Features
 from pima_models.learning.sampling import sample_rows
-from pima_models.softset import weights
+from pima_models.softset.entry import ENTRIES
 from pima_models.softset.model import SoftSet
 from pima_models.softset.pairs import MeanPairing, Pairing, PercentPairing
 
 _MOST_CELLS = 4_000_000  # a table of weights needs no more to be learnt from
+_DECIMALS = 2  # enough to predict with, and few enough to add up by hand
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class _SoftSetClassifier(ReadableClassifier):
+class _SoftSetClassifier(ReadableClassifier[None]):
     weighting: str = "fitted"
     fit_threshold: bool = True
     scaling: str = "raw"
@@ -42,8 +45,8 @@ class _SoftSetClassifier(ReadableClassifier):
         pairing = self._pairing(values, labels)
         model = SoftSet(self.schema_, inputs, pairing, self._weights(pairing, values, labels))
         if self.fit_threshold:
-            model = replace(model, threshold=weights.fitted_threshold(model.leads(matrix), labels))
-        yield 1.0, lambda: Learnt(model)
+            model = replace(model, threshold=fitted_threshold(model.leads(matrix), labels))
+        yield 1.0, lambda: Learnt(model, None)
 
     def _chosen(self, inputs: Features, matrix: np.ndarray, labels: np.ndarray) -> Features:
         """The standardised inputs that go most with the class, in the table's order."""
@@ -66,10 +69,10 @@ class _SoftSetClassifier(ReadableClassifier):
 
     def _weights(self, pairing: Pairing, values: np.ndarray, labels: np.ndarray) -> np.ndarray:
         if self.weighting == "majority":
-            return weights.majority_weights(pairing.above_mean(values), labels)
+            return majority_weights(pairing.above_mean(values), labels)
         if self.weighting == "difference":
-            return weights.difference_weights(pairing.firsts(values), labels)
-        return weights.fitted_weights(pairing.firsts(values), labels, self.shrinkage)
+            return difference_weights(pairing.firsts(values), labels)
+        return fitted_weights(pairing.firsts(values), labels, self.shrinkage)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -79,7 +82,7 @@ class _SoftSetClassifier(ReadableClassifier):
 
 @dataclass(eq=False, repr=False, kw_only=True)
 class MeanSoftSet(_SoftSetClassifier):
-    method: ClassVar[str] = "softset-mean"
+    entry = ENTRIES["softset-mean"]
 
     def _pairing(self, values: np.ndarray, labels: np.ndarray) -> Pairing:
         return MeanPairing.learn(values, labels, clip=False)
@@ -89,7 +92,49 @@ class MeanSoftSet(_SoftSetClassifier):
 class PercentSoftSet(_SoftSetClassifier):
     clip: bool = True
 
-    method: ClassVar[str] = "softset-percent"
+    entry = ENTRIES["softset-percent"]
 
     def _pairing(self, values: np.ndarray, labels: np.ndarray) -> Pairing:
         return PercentPairing.learn(values, labels, self.clip)
+
+
+def majority_weights(above_mean: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """The paper's: [1, 0] where most of a class lies above its own mean, else [0, 1]."""
+    most = np.array([above_mean[labels == label, label].mean(axis=0) > 0.5 for label in (0, 1)])
+    return np.stack([most, ~most], axis=-1).astype(float)
+
+
+def difference_weights(firsts: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """Each weight alone: how far the classes' average pairs differ, over their variance."""
+    gaps = firsts[labels == 1].mean(axis=0) - firsts[labels == 0].mean(axis=0)
+    # Both classes' pairs speak for the same input, so each takes half.
+    return _table(gaps / _spread(firsts) ** 2 / 2)
+
+
+def fitted_weights(firsts: np.ndarray, labels: np.ndarray, shrinkage: float) -> np.ndarray:
+    """All weights together, by logistic regression on the pairs."""
+    spread = _spread(firsts) * shrinkage**0.5  # smaller inputs feel the same penalty more
+    standard = ((firsts - firsts.mean(axis=0)) / spread).reshape(len(labels), -1)
+    fitted = LogisticRegression(solver="newton-cholesky").fit(standard, labels)
+    return _table(fitted.coef_.reshape(spread.shape) / spread)
+
+
+def fitted_threshold(leads: np.ndarray, labels: np.ndarray) -> float:
+    """The threshold at which the rows' average score is the share of them that is positive."""
+    share, leads = labels.mean(), leads.clip(-1e6, 1e6)
+
+    def excess(threshold: float) -> float:
+        return expit(leads - threshold).mean() - share
+
+    return round(bisect(excess, leads.min() - 30, leads.max() + 30, xtol=1e-3), _DECIMALS) + 0.0
+
+
+def _spread(firsts: np.ndarray) -> np.ndarray:
+    spread = firsts.std(axis=0)
+    return np.where(spread > 1e-9, spread, 1.0)
+
+
+def _table(slopes: np.ndarray) -> np.ndarray:
+    """Weights of no sign that move the positive class's lead by `slopes` for each first number."""
+    own = (slopes * [[-1], [1]]).round(_DECIMALS)
+    return np.stack([own, -own], axis=-1).clip(min=0) + 0.0

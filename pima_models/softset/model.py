@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
+from pima_models.core.model import Explanation, ReadableModel, agreeing
+from pima_models.core.schema import Schema
 from pima_models.learning.features import Features
-from pima_models.model import Explanation, ReadableModel, agreeing
 from pima_models.rendering.wording import decimals_apart
-from pima_models.schema import Schema
 from pima_models.softset.pairs import Pairing
 
 _CHUNK = 4096  # rows scored at a time

@@ -4,10 +4,11 @@ import re
 
 import pandas as pd
 
-from pima_models.errors import InputError
+from pima_models.core.errors import InputError
+from pima_models.rendering.wording import quoted
 from pima_models.tables.delimited import read_rows
+from pima_models.tables.guesses import Reading
 from pima_models.tables.limits import MOST_SHEET_CELLS, check_shape
-from pima_models.tables.reading import Reading, quoted
 
 _QUOTED = r"""'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*\""""
 _ATTRIBUTE = re.compile(rf"(?im)^[ \t]*@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.*)")

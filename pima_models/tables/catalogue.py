@@ -9,12 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from pima_models.errors import InputError
+from pima_models.core.errors import InputError
+from pima_models.core.pima import CLASSES
+from pima_models.rendering.wording import quoted
 from pima_models.tables import about
 from pima_models.tables.limits import MOST_BYTES
-from pima_models.tables.pima import CLASSES
 from pima_models.tables.reader import read_table
-from pima_models.tables.reading import quoted
 from pima_models.tables.table import Table
 
 _PACKAGE = Path(__file__).parents[1]

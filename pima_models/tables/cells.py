@@ -8,7 +8,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pima_models.tables.reading import Question, Reading, counted, listed, quoted
+from pima_models.rendering.wording import counted, listed, quoted
+from pima_models.tables.guesses import Question, Reading
 
 _GAPS = {
     *("", "?", "na", "n/a", "n.a.", "nan", "null", "<na>", "\\n", "."),

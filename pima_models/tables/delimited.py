@@ -8,8 +8,10 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 
-from pima_models.errors import InputError
+from pima_models.core.errors import InputError
+from pima_models.rendering.wording import counted, listed, quoted
 from pima_models.tables.cells import SINGLE_QUOTED, is_number
+from pima_models.tables.guesses import Reading
 from pima_models.tables.layout import (
     COMMENT,
     SEPARATORS,
@@ -19,7 +21,6 @@ from pima_models.tables.layout import (
     trimmed,
 )
 from pima_models.tables.limits import MOST_ROWS, check_shape
-from pima_models.tables.reading import Reading, counted, listed, quoted
 
 _SUMMARY = re.compile(
     r"(?i)(grand )?(totals?|sum|mean|average|median|count|min|max|std|sd|stdev"

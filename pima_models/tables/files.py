@@ -9,15 +9,16 @@ import chardet
 import numpy as np
 import pandas as pd
 
-from pima_models.errors import InputError
-from pima_models.schema import LARGEST_VALUE
+from pima_models.core.errors import InputError
+from pima_models.core.schema import LARGEST_VALUE
+from pima_models.rendering.wording import quoted
 from pima_models.tables.arff import is_arff, read_arff
 from pima_models.tables.cells import find_decimal, typed
 from pima_models.tables.delimited import read_delimited
+from pima_models.tables.guesses import Reading
 from pima_models.tables.leaks import reasons_to_leave
 from pima_models.tables.limits import MOST_BYTES, MOST_MEGABYTES
 from pima_models.tables.original import name_original
-from pima_models.tables.reading import Reading, quoted
 from pima_models.tables.target import value_counts
 from pima_models.tables.workbook import is_workbook, read_workbook
 

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from pima_models.errors import InputError
-from pima_models.schema import LARGEST_VALUE
+from pima_models.core.errors import InputError
+from pima_models.core.pima import ZERO_IS_MISSING, pima_name, pima_names, plain_name
+from pima_models.core.schema import LARGEST_VALUE
+from pima_models.rendering.wording import listed, quoted
+from pima_models.tables.guesses import Reading
 from pima_models.tables.leaks import without_copies
-from pima_models.tables.pima import ZERO_IS_MISSING, pima_name, pima_names, plain_name
-from pima_models.tables.reading import Reading, listed, quoted
 
 _CODES = (-9999, -999, -99, -9, 999, 9999, 99999)
 

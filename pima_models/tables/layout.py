@@ -9,10 +9,11 @@ from itertools import islice
 from statistics import median_high
 from typing import Any
 
-from pima_models.errors import InputError
+from pima_models.core.errors import InputError
+from pima_models.rendering.wording import counted, quoted
 from pima_models.tables.cells import is_gap, is_number
+from pima_models.tables.guesses import Reading
 from pima_models.tables.limits import check_shape
-from pima_models.tables.reading import Reading, counted, quoted
 
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
 COMMENT = re.compile(r"\s*(#(?![\dA-Z/]+[!?]|N/A|\d)|%|//|```)")

@@ -5,8 +5,9 @@ import re
 import numpy as np
 import pandas as pd
 
-from pima_models.tables.pima import name_words, plain_name
-from pima_models.tables.reading import Reading, listed, quoted
+from pima_models.core.pima import name_words, plain_name
+from pima_models.rendering.wording import listed, quoted
+from pima_models.tables.guesses import Reading
 
 _SAMPLE_ROWS = 2000
 _KEY_WORDS = {"id", "identifier", "uuid", "mrn", "seqn", "date", "timestamp"}

@@ -1,6 +1,6 @@
 """How large and how small a file may be."""
 
-from pima_models.errors import InputError
+from pima_models.core.errors import InputError
 
 MOST_MEGABYTES = 50
 MOST_BYTES = MOST_MEGABYTES * 2**20

@@ -5,8 +5,8 @@ import hashlib
 import numpy as np
 import pandas as pd
 
-from pima_models.tables.pima import ALIASES, ZERO_IS_MISSING, pima_name
-from pima_models.tables.reading import Reading
+from pima_models.core.pima import ALIASES, ZERO_IS_MISSING, pima_name
+from pima_models.tables.guesses import Reading
 
 _ROWS = 768
 # Each column's sum tells which it is, under any name and in any place.

@@ -8,10 +8,14 @@ import numpy as np
 import pandas as pd
 import pyarrow
 
-from pima_models.errors import InputError
+from pima_models.core.errors import InputError
+from pima_models.core.labels import positive_position
+from pima_models.core.pima import CLASSES, is_pima_outcome
+from pima_models.rendering.wording import counted, quoted
 from pima_models.tables.about import ORIGINAL
 from pima_models.tables.cells import is_number
 from pima_models.tables.files import Contents, read_contents
+from pima_models.tables.guesses import Reading
 from pima_models.tables.inputs import (
     check_finite,
     guess_inputs,
@@ -20,11 +24,8 @@ from pima_models.tables.inputs import (
     warn_of_codes,
     without_zeros,
 )
-from pima_models.tables.labels import positive_position
 from pima_models.tables.limits import FEWEST_IN_CLASS, FEWEST_ROWS
 from pima_models.tables.original import is_original
-from pima_models.tables.pima import CLASSES, is_pima_outcome
-from pima_models.tables.reading import Reading, counted, quoted
 from pima_models.tables.table import Table
 from pima_models.tables.target import guess_positive, guess_target, match_positive, target_values
 

@@ -4,15 +4,16 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from pima_models.errors import InputError
+from pima_models.core.errors import InputError
+from pima_models.rendering.wording import counted, listed, quoted
 from pima_models.tables.cells import as_levels, as_numbers, level_key
 from pima_models.tables.files import read_cells
+from pima_models.tables.guesses import Question, Reading
 from pima_models.tables.inputs import check_finite, find_column, without_zeros
-from pima_models.tables.reading import Question, Reading, counted, listed, quoted
 from pima_models.tables.table import Table
 
 if TYPE_CHECKING:
-    from pima_models.estimator import ReadableClassifier
+    from pima_models.core.estimator import ReadableClassifier
 
 
 def score_file(

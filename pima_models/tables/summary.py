@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pima_models.tables.reading import counted, listed
+from pima_models.rendering.wording import counted, listed
 from pima_models.tables.table import Table
 
 _SAMPLE_ROWS = 5000

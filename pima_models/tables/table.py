@@ -8,9 +8,9 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from pima_models.errors import InputError
-from pima_models.schema import Schema
-from pima_models.tables.reading import Reading
+from pima_models.core.errors import InputError
+from pima_models.core.schema import Schema
+from pima_models.tables.guesses import Reading
 
 _MOST_ENCODINGS, _MOST_ENCODED_CELLS = 8, 10_000_000  # that a table keeps, besides the latest
 

@@ -6,12 +6,13 @@ from collections.abc import Collection, Sequence
 import numpy as np
 import pandas as pd
 
-from pima_models.errors import InputError
+from pima_models.core.errors import InputError
+from pima_models.core.labels import positive_position
+from pima_models.core.pima import name_words, pima_names, plain_name
+from pima_models.rendering.wording import listed, quoted
 from pima_models.tables.cells import level_key
-from pima_models.tables.labels import positive_position
+from pima_models.tables.guesses import Question
 from pima_models.tables.limits import MOST_TARGET_VALUES
-from pima_models.tables.pima import name_words, pima_names, plain_name
-from pima_models.tables.reading import Question, listed, quoted
 
 _SURE_NAMES = {"outcome", "target", "label", "class", "classvariable"}
 _LIKELY_NAMES = {"y", "type", "result", "status", "response", "test", "disease", "num"}

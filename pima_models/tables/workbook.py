@@ -9,10 +9,11 @@ import zlib
 import pandas as pd
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
-from pima_models.errors import InputError
+from pima_models.core.errors import InputError
+from pima_models.rendering.wording import listed, quoted
 from pima_models.tables.delimited import read_delimited
+from pima_models.tables.guesses import Reading
 from pima_models.tables.limits import MOST_SHEET_CELLS, MOST_UNPACKED_MEGABYTES
-from pima_models.tables.reading import Reading, listed, quoted
 
 _XLSX, _XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _FILLED_CELL = re.compile(rb' r="([A-Z]{1,3})(\d{1,9})"[^>]*(?<!/)>')

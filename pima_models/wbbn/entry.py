@@ -4,8 +4,8 @@ from typing import Annotated
 
 from pydantic import Field
 
-from pima_models.method import Method, PaperProtocol
-from pima_models.parameters import Choice, Flag, Integer, Real, Structured
+from pima_models.core.method import Method, PaperProtocol, by_name
+from pima_models.core.parameters import Choice, Flag, Integer, Real, Structured
 
 PAPER_THRESHOLDS = ((0.1, 0.5), (0.26, 0.6), (0.36, 0.7), (0.4, 0.8))  # support, confidence
 SUPPORTS = (0.01, 0.03, 0.06, 0.1, 0.18, 0.26, 0.36, 0.4)  # worth trying; the paper's among them
@@ -122,16 +122,18 @@ _PARAMETERS = (
     ),
 )
 
-ENTRIES = (
+ENTRIES = by_name(
     Method(
         "wbbn",
         "Bayesian rules",
-        "Mines if-then rules from weighted rows, and builds a belief network from the strongest.",
+        "Apriori mines if-then rules from weighted rows, and the strongest shape a belief network.",
         "pima_models.wbbn.estimator:WeightedNetwork",
         "rules",
         PaperProtocol("shuffled", "zeros", test_share=0.2),
         _PARAMETERS,
         colour="#5873D6",
         page="wbbn",
+        paper="Kharya and others (2024), Weighted Bayesian Belief Network for diabetics: a "
+        "predictive model, section 3.",
     ),
 )

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pima_models.wbbn.bins import Condition
+from pima_models.learning.bins import Condition
 from pima_models.wbbn.network import Network
 from pima_models.wbbn.rules import Rules
 from pima_models.wbbn.weights import Pairs

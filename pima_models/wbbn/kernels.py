@@ -7,7 +7,7 @@ of positions among the conditions, and the sets of one level stand in dictionary
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from pima_models.compiled import kernel
+from pima_models.core.compiling import kernel
 
 SMALLEST_BIN = 0.03  # as a share of the rows
 SETTLED = 0.4  # a bin with less than this share of the table's entropy is cut no further
@@ -50,34 +50,6 @@ def _entropy(rows: int, positives: int) -> float:
         return 0.0
     share = positives / rows
     return -positives * np.log(share) - (rows - positives) * np.log(1 - share)
-
-
-@kernel
-def number_rows(codes: np.ndarray, slots: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """A number for each row, which identical rows share, and the first row with each number.
-
-    `slots` is an empty hash table: zeros, a power of two of them, more than there are rows.
-    """
-    numbers, firsts = np.empty(len(codes), np.int32), np.empty(len(codes), np.int32)
-    count, mask = 0, len(slots) - 1
-    for row in range(len(codes)):
-        key = 0
-        for column in range(codes.shape[1]):
-            key = key * 31 + codes[row, column]
-        slot = (key * 0x2545F4914F6CDD1D >> 32) & mask
-        while slots[slot]:
-            other, differences = firsts[slots[slot] - 1], 0
-            for column in range(codes.shape[1]):
-                differences |= codes[row, column] ^ codes[other, column]
-            if not differences:
-                break
-            slot = (slot + 1) & mask
-        if not slots[slot]:
-            firsts[count] = row
-            count += 1
-            slots[slot] = count
-        numbers[row] = slots[slot] - 1
-    return numbers, firsts[:count]
 
 
 @kernel

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pima_models.wbbn.kernels import join, mark_covers, number_rows, tally
+from pima_models.learning.kernels.merging import distinct_rows
+from pima_models.wbbn.kernels import join, mark_covers, tally
 
 MOST_SETS = 1_000_000  # frequent sets and candidates together, which bounds the memory
 MOST_WORK = 4e9  # visits to a row in all, which bounds the time to some seconds
@@ -20,13 +21,6 @@ _Candidates = tuple[np.ndarray, np.ndarray, float]
 
 def reaches(value: np.ndarray, threshold: float) -> np.ndarray:
     return (value >= threshold * (1 - ROUNDING)) & (value > 0)
-
-
-def distinct_rows(codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """A number for each row, which identical rows share, and the distinct rows in that order."""
-    codes = np.require(codes, np.uint8, ["C", "W"])
-    numbers, firsts = number_rows(codes, np.zeros(2 << len(codes).bit_length(), np.int32))
-    return numbers, codes.take(firsts, axis=0)
 
 
 @dataclass(frozen=True, eq=False)

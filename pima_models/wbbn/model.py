@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from pima_models.model import Explanation, ReadableModel, agreeing
-from pima_models.schema import Schema
-from pima_models.wbbn.bins import Condition
-from pima_models.wbbn.diagrams import RuleBox, rule_diagram
+from pima_models.core.model import Explanation, ReadableModel, agreeing
+from pima_models.core.schema import Schema
+from pima_models.learning.bins import Condition
+from pima_models.wbbn.diagram import RuleBox, rule_diagram
 
 
 class Rule(NamedTuple):

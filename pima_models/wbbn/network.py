@@ -7,12 +7,13 @@ from math import isfinite
 import numpy as np
 import pandas as pd
 
-from pima_models.model import Explanation, agreeing
+from pima_models.core.model import Explanation, agreeing
+from pima_models.core.schema import Schema
+from pima_models.learning.bins import Bins, bin_rows
+from pima_models.learning.kernels.merging import distinct_rows
 from pima_models.rendering.wording import beside
-from pima_models.schema import Schema
-from pima_models.wbbn.bins import Bins, bin_rows
-from pima_models.wbbn.diagrams import network_diagram
-from pima_models.wbbn.mining import distinct_rows, reaches
+from pima_models.wbbn.diagram import network_diagram
+from pima_models.wbbn.mining import reaches
 from pima_models.wbbn.model import Rule, RuleModel
 
 _MOST_LINES = 5000  # of a table that is shown

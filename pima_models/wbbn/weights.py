@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pima_models.errors import InputError
-from pima_models.schema import Schema
-from pima_models.wbbn.bins import Bins
+from pima_models.core.errors import InputError
+from pima_models.core.schema import Schema
+from pima_models.learning.bins import Bins
 from pima_models.wbbn.entry import LEAST_WEIGHT
 
 UNTYPED_WEIGHT = 0.5

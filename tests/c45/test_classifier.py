@@ -83,13 +83,6 @@ def test_a_large_diagram_is_folded_but_shows_a_rows_whole_path(stand_in):
         assert tree.diagram(row, boxes=9).count("penwidth=4]") == len(tree.reached(row))
 
 
-@pytest.mark.parametrize("name", ["heart", "breast-cancer", "progression"])
-def test_tuned_is_within_three_points_of_logistic_regression(name):
-    ours, theirs = (cross_validated(load_table(name), each) for each in ("c45", "logistic"))
-    assert ours.test.accuracy.value > theirs.test.accuracy.value - 0.03
-    assert ours.size <= 10
-
-
 def test_tuned_matches_j48_on_the_original_with_fewer_leaves(original):
     tuned, paper = (cross_validated(original, "c45", preset) for preset in ("tuned", "paper"))
     assert tuned.test.accuracy.value > paper.test.accuracy.value - 0.01

@@ -8,11 +8,10 @@ from scipy.stats import entropy, norm
 
 from pima_models import InputError
 from pima_models.c45 import growing
-from pima_models.c45.growing import Settings, grow_tree
-from pima_models.c45.pruning import Pruning, estimated_errors
-from pima_models.c45.tally import Tally, fill
-from pima_models.c45.trimming import capped
-from pima_models.schema import Column, Schema
+from pima_models.c45.growing import Settings, capped, grow_tree
+from pima_models.c45.kernels.pruning import Pruning, estimated_errors
+from pima_models.c45.kernels.tally import Tally, fill
+from pima_models.core.schema import Column, Schema
 
 SCHEMA = Schema((Column("a", 0), Column("b", 0), Column("c", 0, tuple("wxyz"))), tuple("pqr"))
 each_seed = pytest.mark.parametrize("seed", range(8))

@@ -5,8 +5,7 @@ import pandas as pd
 import pytest
 
 from pima_models import make_model
-from pima_models.c45.additive import additive_verdicts
-from pima_models.c45.mixing import topped_up
+from pima_models.c45.mixing import additive_verdicts, topped_up
 
 
 def test_the_additive_model_allows_for_linked_inputs_and_for_bends():

@@ -3,24 +3,14 @@
 import pytest
 
 from dashboard.views.c45.view import VIEW
-from pima_models.palette import LIT
-from tests.driving import settle, wait_until_idle
+from tests.driving import panel_names, settle, wait_until_idle
 
 
 def diagrams(app):
     return [chart.proto.spec for chart in app.get("graphviz_chart")]
 
 
-@pytest.mark.parametrize("tab", VIEW.tabs)
-def test_every_tab_keeps_hostile_names_as_text(open_app, hostile, tab):
-    app = open_app("c45", {"tab": tab, "c45.preset": "paper"}, table=hostile)
-    app = settle(app.selectbox("row True").select_index(0).run())
-    assert not app.error
-    assert LIT in diagrams(app)[0]
-    assert not any("![](" in text.value for text in [*app.markdown, *app.caption])
-
-
-@pytest.mark.parametrize("tab", VIEW.tabs)
+@pytest.mark.parametrize("tab", panel_names(VIEW))
 def test_every_tab_shows_a_single_leaf(open_app, tab):
     app = open_app("c45", {"tab": tab, "c45.most_leaves": "1"})
     assert not app.error

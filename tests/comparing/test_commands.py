@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from dashboard.cli import main
 from pima_models import Experiment, run
-from pima_models.saving import SavedRun, dump_runs
+from pima_models.cli.main import main
+from pima_models.evaluation.saving import SavedRun, dump_runs
 
 
 def printed_json(capsys, *arguments):

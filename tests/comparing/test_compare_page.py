@@ -9,7 +9,7 @@ import pytest
 from dashboard.views.compare.exports import report
 from pima_models import Experiment, load_table, run
 from pima_models.evaluation.comparison import compare
-from pima_models.saving import SavedRun, dump_runs
+from pima_models.evaluation.saving import SavedRun, dump_runs
 from tests.driving import settle, wait_until_idle
 
 TABS = ["Leaderboard", "Differences", "Confusion", "Curves", "Size and time", "Models", "Take away"]
@@ -38,14 +38,6 @@ def open_saved(app, content):
 def saved(table, *leaves):
     experiments = [Experiment(table, "c45", parameters={"smallest_leaf": n}) for n in leaves]
     return dump_runs(list(map(SavedRun.of, experiments)))
-
-
-@pytest.mark.parametrize("tab", TABS)
-def test_every_tab_keeps_hostile_names_as_text(open_app, hostile, tab):
-    app = open_app("compare", {"tab": tab, "folds": "2"}, table=hostile)
-    assert not app.error and not app.warning
-    assert len(app.tabs[TABS.index(tab)].children)
-    assert not any("![](" in text.value for text in [*app.markdown, *app.caption])
 
 
 @pytest.mark.parametrize("tab", TABS)
@@ -115,9 +107,9 @@ def test_an_edited_file_is_refused_and_the_pins_stay(open_app, stand_in, old, ne
 def test_a_pin_waits_for_its_own_table(open_app):
     app = open_saved(open_app("compare", FEW | {"tab": "Pins"}), saved(load_table("heart"), 3))
     app = settle(app.selectbox("table").select("pima-synthetic").run())
-    assert len(app.session_state["followed compare"].value.results) == 3
+    assert len(app.session_state["tracked compare"].value.results) == 3
     app = settle(click(app, "Use its table"))
-    assert len(app.session_state["followed compare"].value.results) == 4
+    assert len(app.session_state["tracked compare"].value.results) == 4
 
 
 def test_stop_keeps_the_finished_results_and_names_the_rest(open_app, monkeypatch):

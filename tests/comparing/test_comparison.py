@@ -3,12 +3,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from dashboard.jobs import Jobs
+from dashboard.jobs.pool import Jobs
 from pima_models import Experiment, load_table, run
-from pima_models.errors import InputError
+from pima_models.core.errors import InputError
 from pima_models.evaluation import runner
 from pima_models.evaluation.comparison import compare, name_experiments
-from pima_models.saving import SavedRun, on_one_design
+from pima_models.evaluation.saving import SavedRun, on_one_design
 
 
 @pytest.fixture

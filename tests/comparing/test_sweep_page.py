@@ -19,7 +19,7 @@ GRID = CURVE | {"sweep.y": "prune"}
 
 
 def swept(app):
-    return app.session_state["followed sweep"].value
+    return app.session_state["tracked sweep"].value
 
 
 def click(app, label):

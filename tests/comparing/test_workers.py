@@ -11,7 +11,7 @@ from joblib import cpu_count
 from threadpoolctl import threadpool_limits
 
 from pima_models import METHODS, Experiment
-from pima_models.errors import InputError
+from pima_models.core.errors import InputError
 from pima_models.evaluation import parallel
 from pima_models.evaluation.axes import Axis
 from pima_models.evaluation.comparison import compare

@@ -5,11 +5,11 @@ import sys
 import pytest
 from numba import njit
 
-from dashboard import warming
-from pima_models.clock import CLOCK
+from dashboard.jobs import precompiling
+from pima_models.core.clock import CLOCK
 from tests.driving import ROOT
 
-KERNEL = "from pima_models.compiled import kernel\n{}\n@kernel\ndef {}():\n    return {}\n"
+KERNEL = "from pima_models.core.compiling import kernel\n{}\n@kernel\ndef {}():\n    return {}\n"
 
 
 def test_a_change_to_a_called_kernel_in_another_file_is_compiled_in(tmp_path):
@@ -26,7 +26,7 @@ def test_a_change_to_a_called_kernel_in_another_file_is_compiled_in(tmp_path):
 
 def test_the_training_clock_stands_still_while_a_kernel_compiles(monkeypatch):
     ticks = iter(range(10**6))
-    monkeypatch.setattr("pima_models.clock.perf_counter", lambda: next(ticks))
+    monkeypatch.setattr("pima_models.core.clock.perf_counter", lambda: next(ticks))
     monkeypatch.setattr(CLOCK, "offset", 0)
     start = CLOCK.now()
     assert njit(lambda: 1)() == 1
@@ -35,16 +35,16 @@ def test_the_training_clock_stands_still_while_a_kernel_compiles(monkeypatch):
 
 @pytest.mark.parametrize("family", ["nand", "gp", "c45"])
 def test_a_family_without_a_stamp_of_its_present_source_is_compiled(family, tmp_path, monkeypatch):
-    monkeypatch.setattr(warming, "_stamp", lambda _: tmp_path / "stamp")
-    assert not warming._is_compiled(family)
+    monkeypatch.setattr(precompiling, "_stamp", lambda _: tmp_path / "stamp")
+    assert not precompiling._is_compiled(family)
     (tmp_path / "stamp").write_text("an earlier release's")
-    assert not warming._is_compiled(family)
-    (tmp_path / "stamp").write_text(warming._version(family))
-    assert warming._is_compiled(family)
+    assert not precompiling._is_compiled(family)
+    (tmp_path / "stamp").write_text(precompiling._version(family))
+    assert precompiling._is_compiled(family)
 
 
 def test_a_compiler_ends_when_its_server_does():
-    command = [sys.executable, "-m", warming.__name__, *["softset"] * 100_000]
+    command = [sys.executable, "-m", precompiling.__name__, *["softset"] * 100_000]
     compiler = subprocess.Popen(command, cwd=ROOT, stdin=subprocess.PIPE)
     compiler.stdin.close()
     assert compiler.wait(120) == 1

@@ -5,13 +5,16 @@ from xml.etree import ElementTree
 import pandas as pd
 import pytest
 
-from dashboard.report import diagram_svg
-from pima_models.escaping import csv_bytes, dot_string
+from dashboard.views.report import diagram_svg
+from pima_models.rendering.escaping import csv_bytes
+from pima_models.rendering.graphs import Graph
 
 
 @pytest.mark.parametrize("text", ["![](x)", "<b>x</b>", "a_b$", '"', "a\\", "\\N", "&amp;", "{é|}"])
 def test_graphviz_draws_text_as_it_is(text):
-    drawn = ElementTree.fromstring(diagram_svg(f"digraph {{a [label={dot_string(text)}]}}"))
+    graph = Graph()
+    graph.box("a", text)
+    drawn = ElementTree.fromstring(diagram_svg(graph.source))
     assert [node.text for node in drawn.iterfind(".//{*}text")] == [text]
 
 
@@ -32,6 +35,7 @@ def test_no_separator_makes_a_formula_of_a_cell(cell, separator):
 
 @pytest.mark.short
 def test_characters_that_xml_forbids_stay_out_of_an_svg():
-    label = dot_string("a\ufffeb\uffff\x01")
-    drawing = ElementTree.fromstring(diagram_svg(f"digraph {{a [label={label}]}}"))
+    label = Graph()
+    label.box("a", "a\ufffeb\uffff\x01")
+    drawing = ElementTree.fromstring(diagram_svg(label.source))
     assert "a b" in "".join(drawing.itertext())

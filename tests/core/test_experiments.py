@@ -11,9 +11,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from pima_models import METHODS, Experiment, InputError, load_table, make_model, run
+from pima_models.evaluation.saving import SavedRun, dump_runs, load_runs
+from pima_models.evaluation.snippet import python_snippet
 from pima_models.evaluation.splits import split_rows
-from pima_models.saving import SavedRun, dump_runs, load_runs
-from pima_models.snippet import python_snippet
 
 STANDARD_FOLDS = RepeatedStratifiedKFold(n_splits=10, n_repeats=3, random_state=0)
 PAPERS_METHODS = [name for name, method in METHODS.items() if method.page]

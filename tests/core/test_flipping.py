@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from pima_models import make_model
-from pima_models.evaluation.flipping import Span, smallest_flip
+from pima_models.evaluation.counterfactual import Span, smallest_flip
 
 
 def spans_of(matrix):

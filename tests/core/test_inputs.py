@@ -8,9 +8,9 @@ import pytest
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
 from pima_models import Experiment, load_table, make_model
+from pima_models.core.schema import Schema
 from pima_models.learning.features import Features
 from pima_models.learning.sampling import sample_rows
-from pima_models.schema import Schema
 from pima_models.tables.reader import read_table
 
 

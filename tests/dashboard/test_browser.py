@@ -40,12 +40,13 @@ def test_the_rule_table_stays_put_when_a_rule_is_switched(page):
     page.set_viewport_size({"width": 1280, "height": 1400})
     page.goto("/fuzzy")
     wait_until_idle(page)
-    table = page.get_by_test_id("stDataFrame").first
+    table = page.get_by_role("table", name="Rules")
     before = table.bounding_box()
-    page.mouse.click(before["x"] + 75, before["y"] + 52, delay=50)
+    page.get_by_role("button", name="On: rule 2").click()
     page.wait_for_url("**/*fuzzy.rules=*")
     wait_until_idle(page)
     assert table.bounding_box() == before
+    assert page.get_by_role("button", name="Off: rule 2").is_visible()
 
 
 def test_an_upload_that_outstayed_its_session_is_asked_for_again(browser):

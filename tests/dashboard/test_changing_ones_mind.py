@@ -10,10 +10,10 @@ from dashboard.views.sweep import page as sweep_page
 from pima_models import Experiment, InputError, make_model, run
 from pima_models.evaluation import runner
 from pima_models.evaluation.comparison import compare
+from pima_models.evaluation.saving import SavedRun, dump_runs
 from pima_models.fuzzy.edits import edits_between
 from pima_models.glycemic.cohort import simulated_cohort
 from pima_models.glycemic.study import recipe_of, run_study
-from pima_models.saving import SavedRun, dump_runs
 from pima_models.tables.reader import read_table
 from tests.driving import click, go, labelled, settle, shown, texts
 
@@ -205,7 +205,7 @@ def test_a_sweeps_cell_opens_with_its_seed_named_and_the_sweep_stays_fresh(open_
     assert app.metric[0].value == f"{best.trials[0].accuracy:.1%}"
     assert "Opened with seed 0" in texts(app)
     before = shown(app, "sweep")
-    assert shown(go(app, "sweep"), "sweep") is before and app.session_state["followed sweep"].fresh
+    assert shown(go(app, "sweep"), "sweep") is before and app.session_state["tracked sweep"].fresh
 
 
 def test_opening_a_pin_leaves_compare_as_it_was(open_app, stand_in):

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from dashboard.cli import main
 from pima_models import Experiment, load_table, run
+from pima_models.cli.main import main
 
 
 @pytest.mark.parametrize("name", ["pima-synthetic", "heart", "breast-cancer", "progression"])

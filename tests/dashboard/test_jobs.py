@@ -1,11 +1,12 @@
 import time
+import weakref
 from functools import partial
 from threading import Event, Semaphore
 
 import numpy as np
 import pytest
 
-from dashboard.jobs import Jobs
+from dashboard.jobs.pool import Jobs
 from pima_models import InputError
 
 
@@ -92,19 +93,20 @@ def test_what_is_remembered_is_bounded_in_count_and_in_bytes():
     assert [jobs.recall(key) is None for key in "abc"] == [True, False, False]
 
 
-def test_an_outcome_that_nobody_uses_is_forgotten():
-    jobs = Jobs()
-    jobs.keep("key", "rows")
-    jobs.forget_unused(3600)
-    assert jobs.recall("key") == "rows"
-    jobs.forget_unused(-1)
-    assert jobs.recall("key") is None
+def test_an_outcome_that_nobody_uses_lets_go_of_its_rows(monkeypatch):
+    monkeypatch.setattr("dashboard.jobs.pool.KEPT_SECONDS", 0)
+    jobs, rows = Jobs(), np.zeros(3)
+    jobs.keep("key", rows)
+    held, rows = weakref.ref(rows), None
+    assert held() is not None
+    jobs.forget_unused()
+    assert held() is None
 
 
 def test_long_jobs_take_turns(monkeypatch):
-    monkeypatch.setattr("dashboard.jobs._LANES", Semaphore(1))
+    monkeypatch.setattr("dashboard.jobs.pool._LANES", Semaphore(1))
     for name in ("_QUICK_SECONDS", "_TURN_SECONDS"):
-        monkeypatch.setattr(f"dashboard.jobs.{name}", -1)
+        monkeypatch.setattr(f"dashboard.jobs.pool.{name}", -1)
     working, crowds = set(), []
 
     def work(name, progress):

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from dashboard.lessons import LESSONS
+from dashboard.views.lessons import LESSONS
 from tests.driving import wait_until_idle
 
 expect = pytest.importorskip("playwright.sync_api", reason="needs Playwright").expect

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from dashboard.lessons import LESSONS, lesson_link
+from dashboard.views.lessons import LESSONS, lesson_link
 from pima_models import run
 from pima_models.evaluation.comparison import compare
 
@@ -15,7 +15,7 @@ def lesson(open_app):
         app = open_app(LESSONS[name].page, lesson_link(name))
         assert LESSONS[name].question in app.info[0].value
         assert not app.error
-        return app.session_state[f"followed {LESSONS[name].page}"].value
+        return app.session_state[f"tracked {LESSONS[name].page}"].value
 
     return opened
 

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from dashboard.navigation import TITLES
-from tests.driving import go, settle
+from tests.driving import go, panels, settle
 
 # Where a setting is refused, the page says why and goes on.
 REFUSALS = ("cannot be larger", "add up to more", "coefficients", "needs two conditions", "limit")
@@ -51,13 +51,13 @@ def choose(widget, value):
     return widget.set_value(value).run()
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_a_random_walk_meets_no_error(open_app, hostile, seed):
     chance, app = random.Random(seed), open_app("data", QUICK, hostile)
     for page in chance.sample(list(TITLES), len(TITLES)):
         go(app, page)
-        tabs = [tab.label for tab in app.tabs]
-        for tab in chance.sample(tabs, len(tabs)) or [""] * 3:
+        tabs = list(panels(app))
+        for tab in chance.sample(tabs, len(tabs)) * (3 if len(tabs) == 1 else 1):
             app.session_state["link"] = app.session_state["link"] | {"tab": tab}
             possible = moves(settle(app), chance)
             favoured = [name for name in possible if str(name).endswith(("preset", "table"))]

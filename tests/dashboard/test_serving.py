@@ -16,7 +16,7 @@ from websockets.sync.client import connect
 
 from benchmarks.visitor import Visitor
 from pima_models import METHODS, Experiment
-from pima_models.snippet import python_snippet
+from pima_models.evaluation.snippet import python_snippet
 from tests.driving import PIMA_LAB, ROOT, free_port, server_process, serving
 
 PAGES = sorted({method.page for method in METHODS.values() if method.page})
@@ -44,7 +44,10 @@ def test_a_rush_on_a_new_server_meets_no_error(command):
 def test_no_method_imports_a_package_after_preloading():
     program = """
 import sys, dashboard.preloading
-from pima_models import METHODS, Experiment, load_table, run
+from pima_models import METHODS
+from pima_models import Experiment
+from pima_models import load_table
+from pima_models import run
 before = set(sys.modules)
 for name in METHODS:
     run(Experiment(load_table("heart"), name)).explain(0)
@@ -93,7 +96,7 @@ def test_a_signal_prints_what_had_finished_and_ends_the_workers(jobs, sign):
     psutil = pytest.importorskip("psutil")
     # It says on standard error when its first result is in.
     program = """
-import os, dashboard.cli, pima_models.progress as p
+import os, pima_models.cli.main, pima_models.core.progress as p
 note = p.Latest.note
 def noting(self, *given):
     note(self, *given)
@@ -101,7 +104,7 @@ def noting(self, *given):
         os.write(2, b"in\\n")
         p.Latest.note = note
 p.Latest.note = noting
-dashboard.cli.main()
+pima_models.cli.main.main()
 """
     methods = ["majority", "nand-ga:paper:generations=1000000:population=200"]
     command = [sys.executable, "-c", program, "compare", *methods, "--json", f"--jobs={jobs}"]

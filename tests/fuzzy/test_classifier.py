@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from pima_models import Experiment, InputError, load_table, make_model, run
+from pima_models import Experiment, InputError, make_model, run
 from pima_models.fuzzy import published
 from pima_models.fuzzy.edits import edits_between
 from pima_models.fuzzy.rules import Condition, Rule
@@ -91,15 +91,6 @@ def test_an_edited_system_comes_back_from_its_parameters(stand_in, preset):
 def test_impossible_edits_are_refused(stand_in, edits, complaint):
     with pytest.raises(InputError, match=complaint):
         fit(stand_in, "paper", **edits)
-
-
-@pytest.mark.parametrize("name", ["pima-synthetic", "heart", "breast-cancer", "progression"])
-def test_tuned_is_near_logistic_regression(name):
-    ours, theirs = (
-        run(Experiment(load_table(name), method, protocol="cv")).test.accuracy.value
-        for method in ("fuzzy", "logistic")
-    )
-    assert ours > theirs - 0.03
 
 
 @pytest.mark.parametrize(

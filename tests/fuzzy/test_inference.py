@@ -8,11 +8,11 @@ import numpy as np
 import pytest
 from skfuzzy import control, gaussmf, trapmf, trimf
 
+from pima_models.core.schema import Column
 from pima_models.fuzzy.model import FuzzyModel, verdict_text
 from pima_models.fuzzy.rules import Condition, Rule
 from pima_models.fuzzy.sets import FuzzySet, Variable, partition, score_variable, text_variable
 from pima_models.fuzzy.system import FuzzySystem
-from pima_models.schema import Column
 
 # scikit-fuzzy interpolates between these points, so breakpoints and rows are among them.
 UNIVERSE = np.arange(401) / 4

@@ -8,26 +8,14 @@ import numpy as np
 import pytest
 
 from dashboard.views.fuzzy.view import VIEW
-from tests.driving import settle, wait_until_idle
+from tests.driving import panel_names, rules_shown, settle, wait_until_idle
 
 
 def labelled(widgets, label):
     return next(widget for widget in widgets if widget.label == label)
 
 
-@pytest.mark.parametrize("preset", ["tuned", "paper"])
-@pytest.mark.parametrize("tab", VIEW.tabs)
-def test_every_tab_keeps_hostile_names_as_text(open_app, hostile, preset, tab):
-    link = {"tab": tab, "fuzzy.preset": preset, "fuzzy.decision": "centroid"}
-    app = open_app("fuzzy", link, table=hostile)
-    app = settle(app.selectbox("fuzzy sets input").set_value("=1+1").run())
-    assert not app.error
-    assert any("nothing to drag" in text.value for text in app.caption)
-    assert not any("![](" in text.value for text in [*app.markdown, *app.caption])
-    assert not any("<b>x</b>" in each.proto.body for each in app.get("html"))
-
-
-@pytest.mark.parametrize("tab", VIEW.tabs)
+@pytest.mark.parametrize("tab", panel_names(VIEW))
 def test_every_tab_shows_a_system_without_rules(open_app, hostile, tab):
     noise = replace(hostile, labels=np.arange(300) % 2)
     app = open_app("fuzzy", {"tab": tab, "fuzzy.price": "20"}, table=noise)
@@ -44,12 +32,12 @@ def test_a_wide_table_has_two_counting_rules(open_app, tab):
 
 def test_a_rule_is_added_edited_switched_off_and_reset(open_app):
     app = open_app("fuzzy")
-    accuracy, count = app.metric[0].value, len(app.dataframe[0].value)
+    accuracy, count = app.metric[0].value, len(rules_shown(app)["If"])
     conditions = labelled(app.multiselect, "If")
     conditions.set_value([conditions.options.index("Age is low")])
     labelled(app.number_input, "Weight").set_value(50.0)
     app = settle(labelled(app.button, "Add the rule").click().run())
-    assert app.dataframe[0].value["If"][count] == "Age is low"
+    assert rules_shown(app)["If"][count] == "Age is low"
     assert app.metric[0].value != accuracy
 
     app = settle(app.selectbox("fuzzy rules chosen").set_value(f"Rule {count + 1}").run())

@@ -3,11 +3,11 @@ import pandas as pd
 import pytest
 
 from pima_models import InputError
-from pima_models.escaping import csv_bytes
 from pima_models.glycemic.cohort import simulated_cohort
 from pima_models.glycemic.published import INPUTS, KINDS, ranges
 from pima_models.glycemic.reading import read_cohort, template
 from pima_models.glycemic.study import recipe_of, run_study
+from pima_models.rendering.escaping import csv_bytes
 
 FRAME = simulated_cohort().frame
 OWN = FRAME.assign(Age=FRAME["Age"] + 1)

@@ -6,10 +6,9 @@ from io import BytesIO
 import pandas as pd
 import pytest
 
-from dashboard.views.glycemic.page import TABS
-from pima_models.escaping import csv_bytes
 from pima_models.glycemic.cohort import simulated_cohort
 from pima_models.glycemic.reading import read_cohort
+from pima_models.rendering.escaping import csv_bytes
 from tests.driving import settle, wait_until_idle
 
 FRAME = simulated_cohort().frame.iloc[8:].assign(Age=lambda frame: frame["Age"] + 1)
@@ -25,7 +24,9 @@ def upload(app, content, name="own.csv"):
 
 
 @pytest.mark.parametrize("kind", ["automatic", "expert"])
-@pytest.mark.parametrize("tab", TABS)
+@pytest.mark.parametrize("tab", ["Four systems", "Rules", "Tree", "10,000 patients", "Cohort"])
+    "tab", ["Four systems", "Rules", "Tree", "10,000 patients", "One patient", "Cohort"]
+)
 def test_every_tab_says_what_is_simulated_and_what_is_ours(open_app, tab, kind):
     app = open_app("glycemic", {"tab": tab, "glycemic.kind": kind, "glycemic.group": "usual"})
     assert not app.error

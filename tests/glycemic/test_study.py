@@ -11,12 +11,7 @@ from pima_models.glycemic.folds import learn, learn_folds, numeric_task
 from pima_models.glycemic.progression import score_progression
 from pima_models.glycemic.published import CLASSES, GROUPS, KINDS, blank_system
 from pima_models.glycemic.study import recipe_of, run_study
-from pima_models.glycemic.treatment import (
-    CrossTable,
-    chosen_group,
-    cross_table,
-    simulate_patients,
-)
+from pima_models.glycemic.treatment import CrossTable, chosen_group, cross_table, simulate_patients
 
 each_group = pytest.mark.parametrize("group", GROUPS)
 each_kind = pytest.mark.parametrize("kind", KINDS)

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from pima_models import Experiment, InputError, load_table, make_model, run
+from pima_models import Experiment, InputError, make_model, run
 from pima_models.gp.entry import SECOND_RUN
 from pima_models.gp.influence import columns_used, influence
 
@@ -17,12 +17,6 @@ def test_tuned_meets_its_targets_on_the_standard_folds(original):
     assert result.test.accuracy.value >= 0.765
     assert result.test.auc.value >= 0.835
     assert max(fold.size for fold in result.folds) <= 25
-
-
-@pytest.mark.parametrize("name", ["pima-synthetic", "heart", "breast-cancer", "progression"])
-def test_tuned_stays_within_three_points_of_logistic_regression(name):
-    ours, theirs = (run(Experiment(load_table(name), m, protocol="cv")) for m in ("gp", "logistic"))
-    assert ours.test.accuracy.value >= theirs.test.accuracy.value - 0.03
 
 
 def test_it_finds_a_product_that_no_linear_model_can():

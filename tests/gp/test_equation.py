@@ -7,12 +7,21 @@ import pandas as pd
 import pytest
 
 from pima_models import make_model
+from pima_models.core.schema import Column, Schema
 from pima_models.gp import algebra
-from pima_models.gp.genes import ADD, CONSTANT, INPUT, KINDS, MULTIPLY, OPERATIONS, SQRT, SUBTRACT
+from pima_models.gp.kernels.genes import (
+    ADD,
+    CONSTANT,
+    INPUT,
+    KINDS,
+    MULTIPLY,
+    OPERATIONS,
+    SQRT,
+    SUBTRACT,
+)
 from pima_models.gp.model import Equation
 from pima_models.gp.search import Record
 from pima_models.gp.terminals import Terminal
-from pima_models.schema import Column, Schema
 
 SETTINGS = [("tuned", {}), ("paper", {}), ("paper", {"functions": [*KINDS], "generations": 30})]
 

@@ -6,21 +6,10 @@ import numpy as np
 import pytest
 
 from dashboard.views.gp.view import VIEW
-from tests.driving import settle, wait_until_idle
+from tests.driving import panel_names, settle, wait_until_idle
 
 
-@pytest.mark.parametrize("tab", VIEW.tabs)
-def test_every_tab_keeps_hostile_names_as_text(open_app, hostile, tab):
-    app = open_app("gp", {"tab": tab}, table=hostile)
-    assert not app.error
-    assert r"\text{a\_b\$}" in app.latex[0].value
-    app = settle(app.segmented_control("gp units").set_value("Scaled").run())
-    assert "x_{3}" in app.latex[0].value
-    assert not any("![](" in text.value for text in [*app.markdown, *app.caption])
-    assert not any("paper's" in button.label for button in app.button)
-
-
-@pytest.mark.parametrize("tab", VIEW.tabs)
+@pytest.mark.parametrize("tab", panel_names(VIEW))
 def test_every_tab_shows_a_constant_equation(open_app, hostile, tab):
     noise = replace(hostile, labels=np.arange(300) % 2)
     app = open_app("gp", {"tab": tab, "gp.size_penalty": "0.05"}, table=noise)

@@ -7,8 +7,17 @@ import pytest
 
 from pima_models import make_model
 from pima_models.gp import search as search_module
-from pima_models.gp import sheet
-from pima_models.gp.genes import CONSTANT, INPUT, KIND, KINDS, LEVEL, SQRT, VALUE, gene_values
+from pima_models.gp.kernels import values
+from pima_models.gp.kernels.genes import (
+    CONSTANT,
+    INPUT,
+    KIND,
+    KINDS,
+    LEVEL,
+    SQRT,
+    VALUE,
+    gene_values,
+)
 from pima_models.gp.search import Search
 from pima_models.gp.terminals import Terminal
 
@@ -22,8 +31,8 @@ def table(rows, seed=0):
 
 
 def searching(rows=80, population=40, max_genes=4, seed=0, **changes):
-    rules = make_model("gp", "paper", **changes)._rules(4, np.random.default_rng(seed))
-    return Search(rules, TERMINALS, *table(rows), population, max_genes, 0.001)
+    settings = make_model("gp", "paper", **changes)._settings(4, np.random.default_rng(seed))
+    return Search(settings, TERMINALS, *table(rows), population, max_genes, 0.001)
 
 
 def genes_of(search, population, child):
@@ -102,11 +111,11 @@ def test_genes_that_overflow_leave_finite_weights():
 def test_the_memory_limit_and_pauses_change_nothing(monkeypatch):
     plain = searching(2000)
     assert len(list(plain.run(10))) == 10
-    monkeypatch.setattr(sheet, "KEPT_BYTES", 100_000)
+    monkeypatch.setattr(values, "KEPT_BYTES", 100_000)
     monkeypatch.setattr(search_module, "_STEP_WORK", 1)
     cramped = searching(2000)
     assert len(list(cramped.run(10))) > 10
-    assert cramped.sheet.kept < 20
+    assert cramped.values.kept < 20
     np.testing.assert_array_equal(cramped.new.fitness, plain.new.fitness)
 
 

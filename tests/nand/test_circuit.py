@@ -7,29 +7,29 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from dashboard.report import diagram_svg
+from dashboard.views.report import diagram_svg
 from pima_models import make_model
+from pima_models.core.schema import Column, Schema
+from pima_models.learning.bins import Bins
 from pima_models.nand import rule
-from pima_models.nand.circuit import Circuit
-from pima_models.nand.classes import Input
-from pima_models.nand.genome import Genome
-from pima_models.palette import LIT
-from pima_models.schema import Column, Schema
+from pima_models.nand.kernels.genome import Genome
+from pima_models.nand.model import Circuit
+from pima_models.rendering.palette import LIT
 
 COLUMNS = (*(Column(name, 0) for name in "abc"), Column("d", 0, ("p", "q", "r", "s")))
 INPUTS = (
-    Input(0, COLUMNS[0], (1, 2)),
-    Input(1, COLUMNS[1], (1, 2), strict=True),
-    Input(2, COLUMNS[2], (1,)),
-    Input(3, COLUMNS[3], levels=(0, 2)),
+    Bins(0, COLUMNS[0], (1, 2)),
+    Bins(1, COLUMNS[1], (1, 2), strict=True),
+    Bins(2, COLUMNS[2], (1,)),
+    Bins(3, COLUMNS[3], (0, 2)),
 )
 ROWS = np.array(list(product(range(4), repeat=4)), float)  # on and beside every cut
 
 
 def random_circuits(count=150):
     genome, random = Genome(10, 12), np.random.default_rng(0)
-    chances = np.concatenate([np.full(20, 0.6), np.tile([0.35, 0.35, 0.15], 12)])
-    for chromosome in random.random((count, genome.length)) < chances:
+    probabilities = np.concatenate([np.full(20, 0.6), np.tile([0.35, 0.35, 0.15], 12)])
+    for chromosome in random.random((count, genome.length)) < probabilities:
         yield Circuit(Schema(COLUMNS, ("no", "yes")), INPUTS, genome, chromosome)
 
 

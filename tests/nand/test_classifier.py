@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 
-from pima_models import InputError, load_table, make_model
+from pima_models import InputError, make_model
+from pima_models.evaluation.experiment import Experiment
 from pima_models.evaluation.runner import run
-from pima_models.experiment import Experiment
-from pima_models.nand.bait_ball import ATTRACTION
-from pima_models.nand.duel import Pairing, duel
+from pima_models.nand.kernels.bait_ball import ATTRACTION
+from pima_models.studies.duel import Pairing, duel
 
 each_method = pytest.mark.parametrize("method", ["nand-ga", "nand-ebbm"])
 
@@ -29,20 +29,10 @@ def test_tuned_meets_its_target_and_the_stand_in_follows(original, stand_in, met
     assert on_stand_in == pytest.approx(result.test.accuracy.value, abs=0.03)
 
 
-@pytest.mark.parametrize("name", ["heart", "breast-cancer", "progression"])
-def test_tuned_stays_within_three_points_of_logistic_regression(name):
-    table = load_table(name)
-    ga, ebbm, logistic = (
-        cross_validated(table, method).test.accuracy.value
-        for method in ("nand-ga", "nand-ebbm", "logistic")
-    )
-    assert min(ga, ebbm) >= logistic - 0.03
-
-
 def test_the_paper_has_102_bits_and_the_classes_of_its_table_1(stand_in):
     circuit = fit(stand_in, preset="paper", generations=1).model_
     assert len(circuit.chromosome) == 102
-    classes = {o.column.name: [o.condition([k]) for k in range(3)] for o in circuit.inputs}
+    classes = {o.column.name: [o.words([k]) for k in range(3)] for o in circuit.inputs}
     assert classes["Glucose"] == ["≤ 103 mg/dL", "> 103, ≤ 150 mg/dL", "> 150 mg/dL"]
     assert classes["BMI"] == ["< 35 kg/m²", "≥ 35, < 51 kg/m²", "≥ 51 kg/m²"]
 

@@ -8,10 +8,10 @@ from numba import njit
 from scipy.stats import binomtest
 
 from pima_models import make_model
-from pima_models.nand.bait_ball import ALONE, ATTRACTION, ORIENTATION, REPULSION
-from pima_models.nand.chance import Rain, as_chance, chosen_bits, fall
-from pima_models.nand.fitness import POSITION, make_judge, rate_all
-from pima_models.nand.genome import Genome
+from pima_models.nand.kernels.bait_ball import ALONE, ATTRACTION, ORIENTATION, REPULSION
+from pima_models.nand.kernels.fitness import POSITION, make_judge, rate_all
+from pima_models.nand.kernels.genome import Genome
+from pima_models.nand.kernels.masks import Mutations, as_probability, chosen_bits, draw_mutations
 from pima_models.nand.search import Search, random_population
 
 # Classes and gates on either side of a word's edge.
@@ -20,7 +20,7 @@ SHAPES = [(24, 18), (0, 3), (3, 1), (32, 21), (33, 22), (100, 63)]
 
 def plain_circuit(genome, chromosome):
     """Nested pairs of classes, with `None` for the constant 1, and the count of gates."""
-    classes, bits = genome.classes, chromosome.tolist()
+    classes, bits = genome.bins, chromosome.tolist()
     first, second = (iter(np.flatnonzero(bits[at : at + classes])) for at in (0, classes))
     triplets = [bits[at : at + 3] for at in range(2 * classes, len(bits), 3)]
 
@@ -81,15 +81,15 @@ def test_decoding_is_depth_first_and_ignores_unread_bits(shape, density):
     genome, random = Genome(*shape), np.random.default_rng(0)
     for chromosome in random.random((30, genome.length)) < density:
         sources, read = genome.decode(chromosome)
-        tied = chromosome[2 * genome.classes + 2 :: 3]
+        tied = chromosome[2 * genome.bins + 2 :: 3]
 
         def nested(source, sources=sources, tied=tied):
-            if (gate := source - genome.classes - 1) < 0:
-                return source if source < genome.classes else None
+            if (gate := source - genome.bins - 1) < 0:
+                return source if source < genome.bins else None
             return tuple(map(nested, sources[gate, : 2 - tied[gate]].tolist()))
 
         expected = plain_circuit(genome, chromosome)
-        assert (nested(genome.classes + 1), len(sources)) == expected
+        assert (nested(genome.bins + 1), len(sources)) == expected
         assert plain_circuit(genome, chromosome ^ ~read) == expected
 
 
@@ -121,18 +121,21 @@ def test_pauses_do_not_change_the_search(method):
 
 
 @njit
-def random_masks(chance, rain):
+def random_masks(chance, mutations):
     state, masks = 1, np.empty((500, 2), np.int64)
     for line in range(len(masks)):
         state, masks[line, 0], masks[line, 1] = chosen_bits(state, chance, -1, -1)
-    fall(state, rain)
+    draw_mutations(state, mutations)
     return masks
 
 
 @pytest.mark.parametrize("rate", [0, 0.015, 0.1, 0.5, 0.8, 1])
 def test_random_masks_set_each_bit_at_the_rate(rate):
-    rain = Rain.of(1000, rate)
-    for words in (random_masks(as_chance(rate), rain), rain.words ^ rain.inverted):
+    mutations = Mutations.of(1000, rate)
+    for words in (
+        random_masks(as_probability(rate), mutations),
+        mutations.words ^ mutations.inverted,
+    ):
         bits = np.unpackbits(words.view(np.uint8)).reshape(-1, 64).astype(int)
         for draws, chance in ((bits, rate), (bits[:, 63], rate), (bits[::2] & bits[1::2], rate**2)):
             assert binomtest(draws.sum(), draws.size, chance).pvalue > 1e-4

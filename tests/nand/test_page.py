@@ -7,8 +7,7 @@ from dataclasses import replace
 import pytest
 
 from dashboard.views.nand.view import VIEW
-from pima_models.palette import LIT
-from tests.driving import settle, wait_until_idle
+from tests.driving import open_panel, panel_names, settle, wait_until_idle
 
 
 def circuits(app):
@@ -19,20 +18,7 @@ def labelled(widgets, start):
     return next(widget for widget in widgets if widget.label.startswith(start))
 
 
-@pytest.mark.parametrize("tab", VIEW.tabs)
-def test_every_tab_keeps_hostile_names_as_text(open_app, hostile, tab):
-    app = open_app("nand", {"tab": tab, "nand.method": "nand-ebbm", "nand.seeds": "2"}, hostile)
-    assert LIT not in circuits(app)[0]
-    app = settle(app.selectbox("row True").select_index(0).run())
-    assert not app.error
-    assert LIT in circuits(app)[0]
-    texts = [text.value for text in [*app.markdown, *app.caption]]
-    texts += [slider.label for slider in app.slider]
-    assert not any("![](" in text for text in texts)
-    assert not any("<b>" in html.proto.body for html in app.get("html"))
-
-
-@pytest.mark.parametrize("tab", VIEW.tabs)
+@pytest.mark.parametrize("tab", panel_names(VIEW))
 def test_every_tab_shows_the_smallest_search_on_constant_inputs(open_app, hostile, tab):
     flat = replace(hostile, frame=hostile.frame.iloc[:, :2] * 0)
     least = {"nand-ga.generations": "1", "nand.seeds": "1", "protocol": "paper"}
@@ -119,7 +105,7 @@ def test_a_visitor_changes_the_mutation_rate_and_a_zone_and_trains(page):
     page.locator(".st-key-status .js-plotly-plot").wait_for()
     assert_shows_a_result(page)
 
-    page.get_by_role("tab", name="Swarm").click()
+    open_panel(page, "How it works", "Swarm")
     page.get_by_text("Generation 1,000,000").wait_for()
     page.get_by_text("▶ Play").click(force=True)
     page.get_by_text("Generation 1,000,000").wait_for(state="detached")

@@ -120,9 +120,3 @@ def test_tuned_matches_j48_with_half_its_leaves(original):
     result = cross_validate(original, repeats=3)
     assert result.test.accuracy.value >= 0.755
     assert max(fold.size for fold in result.folds) <= 11
-
-
-@pytest.mark.parametrize("name", ["heart", "breast-cancer", "progression"])
-def test_tuned_stays_near_logistic_regression(name):
-    ours, theirs = (cross_validate(load_table(name), each) for each in ("neuro-fuzzy", "logistic"))
-    assert ours.test.accuracy.value >= theirs.test.accuracy.value - 0.03

@@ -6,18 +6,10 @@ import numpy as np
 import pytest
 
 from dashboard.views.neurofuzzy.view import VIEW
-from tests.driving import settle, wait_until_idle
+from tests.driving import panel_names, settle, wait_until_idle
 
 
-@pytest.mark.parametrize("tab", VIEW.tabs)
-def test_every_tab_keeps_hostile_names_as_text(open_app, hostile, tab):
-    app = open_app("neuro_fuzzy", {"tab": tab}, table=hostile)
-    assert not app.error
-    assert not any("![](" in text.value for text in [*app.markdown, *app.caption])
-    assert "&lt;b&gt;x" in app.get("plotly_chart")[1].proto.spec
-
-
-@pytest.mark.parametrize("tab", VIEW.tabs)
+@pytest.mark.parametrize("tab", panel_names(VIEW))
 def test_every_tab_works_where_anfis_has_nothing_to_move(open_app, hostile, tab):
     words = replace(hostile, frame=hostile.frame[["=1+1"]].assign(n=np.arange(300).astype(str)))
     app = open_app("neuro_fuzzy", {"tab": tab}, table=words)

@@ -3,14 +3,13 @@ from dataclasses import replace
 
 import pytest
 
-from dashboard.cli import main
 from pima_models import InputError, load_table, run
-from pima_models.papers.checking import check_papers
-from pima_models.papers.claims import CLAIMS
-from pima_models.papers.demonstrations import leak_experiments, luck_experiment
-from pima_models.papers.facts import exact_count
-from pima_models.papers.findings import PAPERS, Finding, Spread
-from pima_models.papers.recorded import recorded_check
+from pima_models.cli.main import main
+from pima_models.studies.demonstrations import leak_experiments, luck_experiment
+from pima_models.studies.papers.checking import check_papers, recorded_check
+from pima_models.studies.papers.claims import CLAIMS
+from pima_models.studies.papers.facts import exact_count
+from pima_models.studies.papers.findings import PAPERS, Finding, Spread
 
 
 @pytest.mark.parametrize(

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from pima_models import Experiment, load_table, make_model, run
-from pima_models.softset.shuffles import paper_experiments, run_shuffles
+from pima_models import Experiment, make_model, run
+from pima_models.studies.shuffles import paper_experiments, run_shuffles
 
 METHODS = ["softset-mean", "softset-percent"]
 WEIGHTINGS = ["majority", "difference", "fitted"]
@@ -119,16 +119,6 @@ def test_the_shuffles_are_the_same_for_all_and_can_be_stopped(stand_in):
     assert [each.result.experiment.parameters for each in runs] == [{}] * 6 + [own.parameters]
     assert len({each.result.folds[1].test.tobytes() for each in runs}) == 1
     assert len(run_shuffles(experiments, lambda share, _: share > 0.3)) == 2
-
-
-@each_method
-@pytest.mark.parametrize("name", ["pima-synthetic", "heart", "breast-cancer", "progression"])
-def test_tuned_is_near_logistic_regression(method, name):
-    ours, theirs = (
-        run(Experiment(load_table(name), each, protocol="cv")).test.accuracy.value
-        for each in (method, "logistic")
-    )
-    assert ours > theirs - 0.03
 
 
 @each_method

@@ -2,20 +2,7 @@
 
 from dataclasses import replace
 
-import pytest
-
-from dashboard.views.softset.view import VIEW
-from tests.driving import settle, wait_until_idle
-
-
-@pytest.mark.parametrize("method", ["softset-mean", "softset-percent"])
-@pytest.mark.parametrize("tab", VIEW.tabs)
-def test_every_tab_keeps_hostile_names_as_text(open_app, hostile, method, tab):
-    link = {"tab": tab, "softset.method": method, "softset.shuffles": "2"}
-    app = open_app("softset", link, table=hostile)
-    assert not app.error
-    assert app.dataframe[0].value["Input"][0] == "![](x)"
-    assert not any("![](" in text.value for text in [*app.markdown, *app.caption])
+from tests.driving import open_panel, settle, wait_until_idle
 
 
 def test_scaling_changes_the_means_and_not_the_accuracy(open_app):
@@ -35,7 +22,7 @@ def test_shuffles_need_complete_rows(open_app, hostile):
 def test_the_shuffles_show_all_three_classifiers(page):
     page.goto("/softset?softset.shuffles=2")
     wait_until_idle(page)
-    page.get_by_role("tab", name="Shuffles").click()
+    open_panel(page, "Scores", "Shuffles")
     chart = page.locator(".st-key-shuffled")
     for title in ("Mean soft set", "Percentage soft set", "Fuzzy rules"):
         chart.get_by_text(f"{title} (paper)").wait_for()

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
-from dashboard.commands.data import command
 from pima_models import Experiment, load_table, run
+from pima_models.cli.data import command
 from pima_models.tables.catalogue import DATA
 from pima_models.tables.stand_in import as_csv, generate
 from tests.tables.saving import csv, read

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from dashboard.text import md
-from tests.driving import serving, settle, wait_until_idle
+from tests.driving import open_panel, serving, settle, wait_until_idle
 from tests.tables.saving import INPUTS, PIMA, as_bytes, clinic, csv
 
 TABS = ["Distributions", "Correlations", "Missing values", "Columns", "Rows"]
@@ -120,7 +120,7 @@ def test_upload_change_the_target_train_and_score_a_second_file(page):
     wait_until_idle(page)
     page.get_by_text("Methods", exact=True).first.click()
     page.get_by_text("C4.5 trees").last.click()
-    page.get_by_role("tab", name="Score a file").click()
+    open_panel(page, "Use", "Score a file")
     page.get_by_text("It needs no outcome column").wait_for()
     send(page, "second.csv", (INPUTS / "bom_and_id.csv").read_bytes(), ".st-key-tabs")
     with page.expect_download() as download:

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from pima_models.tables.reading import Question
+from pima_models.tables.guesses import Question
 from tests.tables.saving import PIMA, clinic, csv, read
 
 ROWS = np.arange(len(PIMA))

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from pima_models import METHODS, Experiment, InputError, run
-from pima_models.escaping import csv_bytes
+from pima_models.rendering.escaping import csv_bytes
 from pima_models.tables.scoring import score_file
 from tests.tables.saving import PIMA, as_bytes, clinic, csv, read
 

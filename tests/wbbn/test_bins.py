@@ -6,8 +6,9 @@ import pytest
 from scipy.stats import entropy, rankdata
 
 from pima_models import InputError, make_model
-from pima_models.schema import Schema
-from pima_models.wbbn.bins import MOST_LEVELS, bin_rows, learn_bins
+from pima_models.core.schema import Schema
+from pima_models.learning.bins import bin_rows
+from pima_models.wbbn.bins import MOST_LEVELS, learn_bins, offered_runs
 from pima_models.wbbn.mining import Miner, Records
 
 
@@ -54,7 +55,7 @@ def test_a_row_meets_the_condition_of_its_own_bin_alone(stand_in, binning):
 
 def test_open_ended_conditions_are_counted_over_the_rows_that_meet_them(stand_in):
     every, matrix = binned(stand_in.frame, stand_in.labels, "learnt")
-    offered = [bins.offered(True) for bins in every]
+    offered = [offered_runs(bins, True) for bins in every]
     records = Records.of(bin_rows(every, matrix), stand_in.labels, None, offered)
     named = [
         bins.condition(*run) for bins, runs in zip(every, offered, strict=True) for run in runs
@@ -76,7 +77,7 @@ def test_the_lucs_kdd_edges_leave_140_patterns(original):
 def test_rare_levels_share_a_bin_that_no_rule_names():
     frame = pd.DataFrame({"ward": ["z"] * 100 + [f"w{i}" for i in range(400)]})
     (bins,), matrix = binned(frame, np.arange(500) % 2, "learnt")
-    assert (bins.count, len(bins.offered(True))) == (MOST_LEVELS + 1, MOST_LEVELS)
+    assert (bins.count, len(offered_runs(bins, True))) == (MOST_LEVELS + 1, MOST_LEVELS)
     assert bins.labels[bins.of(matrix)[0]] == "z"
     assert (bins.of(matrix) == MOST_LEVELS).sum() == 400 - (MOST_LEVELS - 1)
 

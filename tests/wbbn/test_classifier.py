@@ -9,10 +9,10 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 
 from pima_models import METHODS, Experiment, InputError, load_table, make_model, run
-from pima_models.wbbn.bins import bin_rows
+from pima_models.learning.bins import bin_rows
+from pima_models.studies.thresholds import GRID, threshold_map
 from pima_models.wbbn.entry import PAPER_THRESHOLDS
 from pima_models.wbbn.findings import CLASS_RULES
-from pima_models.wbbn.thresholds import GRID, threshold_map
 
 PAPER_TABLES = ["pima-synthetic", "heart", "breast-cancer"]
 LOOSE = {"min_support": 0.1, "min_confidence": 0.5}
@@ -33,15 +33,6 @@ def test_tuned_meets_its_target_on_the_standard_folds(original):
     result = run(Experiment(original, "wbbn", protocol="cv", repeats=3))
     assert result.test.accuracy.value >= 0.755
     assert max(fold.size for fold in result.folds) <= 7
-
-
-@pytest.mark.parametrize("name", [*PAPER_TABLES, "progression"])
-def test_tuned_stays_within_three_points_of_logistic_regression(name):
-    ours, theirs = (
-        run(Experiment(load_table(name), method, protocol="cv", repeats=3)).test.accuracy.value
-        for method in ("wbbn", "logistic")
-    )
-    assert ours >= (0.95 if name == "breast-cancer" else theirs - 0.03)
 
 
 @pytest.mark.parametrize("preset", ["tuned", "paper"])

@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from pima_models.learning.kernels.merging import distinct_rows
 from pima_models.wbbn import mining
-from pima_models.wbbn.mining import Miner, Records, distinct_rows
+from pima_models.wbbn.mining import Miner, Records
 from pima_models.wbbn.rules import class_rules, partial_rules
 
 SEEDS = range(6)

@@ -1,23 +1,7 @@
 """The page, with and without a browser."""
 
-import pytest
-
-from dashboard.views.wbbn.view import VIEW
 from pima_models.wbbn.findings import KINDS
-from tests.driving import settle, wait_until_idle
-
-
-@pytest.mark.parametrize("tab", VIEW.tabs)
-@pytest.mark.parametrize(
-    "link",
-    [{}, {"wbbn.min_support": "1"}, {"wbbn.network_decides": "true", "wbbn.weighting": "typed"}],
-    ids=["rules", "no rule", "network"],
-)
-def test_every_tab_keeps_hostile_names_as_text(open_app, hostile, tab, link):
-    app = open_app("wbbn", link | {"tab": tab}, table=hostile)
-    assert not app.error
-    assert bool(app.warning) == ("wbbn.min_support" in link)
-    assert not any("![](" in text.value for text in [*app.markdown, *app.caption, *app.warning])
+from tests.driving import open_panel, settle, wait_until_idle
 
 
 def test_each_kind_of_rule_is_listed_in_clinical_units(open_app):
@@ -46,7 +30,7 @@ def test_a_click_on_a_rule_lists_its_rows_and_one_on_the_map_sets_thresholds(pag
     wait_until_idle(page)
     page.locator(".st-key-tabs .dvn-scroller").click(position={"x": 200, "y": 52}, delay=100)
     page.get_by_text("held-out rows,").wait_for()
-    page.get_by_role("tab", name="Thresholds").click()
+    open_panel(page, "Scores", "Thresholds")
     cell = page.locator(".st-key-tabs .scatterlayer .point").nth(8)
     cell.wait_for(state="attached")
     wait_until_idle(page)

@@ -4,11 +4,12 @@ from functools import partial
 
 import streamlit as st
 
-from dashboard import charts
-from dashboard.following import QUICK_SECONDS, follow
+from dashboard.charts import plots
+from dashboard.jobs.tracking import QUICK_SECONDS, track
 from pima_models.c45.diagram import silhouette
 from pima_models.evaluation.result import Result
 from pima_models.evaluation.runner import run
+from pima_models.rendering.wording import counted
 
 _BOXES, _DOTS = 13, 301
 
@@ -26,7 +27,7 @@ def pruning_panel(result: Result) -> None:
     with right if pruned else left:
         auto = other.estimate_seconds() < QUICK_SECONDS
         verb = "Grow it unpruned" if pruned else "Prune it"
-        state = follow("c45 pruning", other, partial(run, other), auto=auto, verb=verb)
+        state = track("c45 pruning", other, partial(run, other), auto=auto, verb=verb)
         if state.fresh:
             _show(state.value)
 
@@ -35,11 +36,11 @@ def _show(result: Result) -> None:
     name = "Pruned" if result.experiment.settings["prune"] else "Unpruned"
     train, test = result.train.accuracy.value, result.test.accuracy.value
     st.markdown(
-        f"**{name}: {result.model.size:,} {'leaf' if result.model.size == 1 else 'leaves'}**  \n"
+        f"**{name}: {counted(result.model.size, 'leaf')}**  \n"
         f"{train:.1%} right on training rows, {test:.1%} on {result.measured_on}"
     )
-    charts.show_diagram(silhouette(result.model, _DOTS), f"{name}: the tree's shape", 170)
+    plots.show_diagram(silhouette(result.model, _DOTS), f"{name}: the tree's shape", 170)
     whole = len(result.model.width) <= _DOTS
     shape = "the whole tree" if whole else "its largest branches"
     st.caption(f"Above: {shape}, with a coloured dot for each leaf. Below: its main tests.")
-    charts.show_diagram(result.model.diagram(boxes=_BOXES), f"{name}: the main tests", 360)
+    plots.show_diagram(result.model.diagram(boxes=_BOXES), f"{name}: the main tests", 360)

@@ -4,9 +4,11 @@ import numpy as np
 import streamlit as st
 
 from dashboard.text import md
-from dashboard.views.rows import show_rows
+from dashboard.widgets.rows import rows_dialog
+from dashboard.widgets.wrapping_table import wrapping_table
 from pima_models.c45.wording import rule
 from pima_models.evaluation.result import Result
+from pima_models.rendering.wording import part_of
 
 _MOST_RULES = 200
 _PART = "A row that lacks a tested value counts in part."
@@ -17,32 +19,18 @@ def rules_panel(result: Result) -> None:
     leaves = np.flatnonzero(tree.width == 0)
     leaves = leaves[np.argsort(-tree.totals[leaves], kind="stable")[:_MOST_RULES]].tolist()
     held_out = tree.counts_of(result.matrix[test], result.table.labels[test])
-    rules = tree.table(leaves).rename(columns={"Wrong": "Wrong in training"})
-    rules["Held-out rows"] = held_out[leaves].sum(axis=1)
-    rules["Wrong held out"] = held_out[leaves, 1 - tree.verdicts[leaves]]
-    cut = f" Listed: {len(leaves):,} of {tree.size:,}." * (len(leaves) < tree.size)
+    rules = tree.table(leaves).assign(
+        **{"Held out": held_out[leaves].sum(axis=1)},
+        Missed=held_out[leaves, 1 - tree.verdicts[leaves]],
+        Rows="Rows",
+    )
     st.caption(
-        f"A rule for each leaf, the largest first, with the rows that end there.{cut} Click a rule "
-        "to see it in full, with its rows."
+        "A rule for each leaf, the largest first, with the training and held-out rows that end "
+        f"there, and how many of each it gets wrong. {part_of(len(leaves), tree.size)}"
     )
-    columns = {
-        name: st.column_config.NumberColumn(label, format="%.1f", width=80, help=f"{name}. {_PART}")
-        for name, label in zip(
-            rules.columns[2:], ["Training", "Wrong", "Held out", "Wrong"], strict=True
-        )
-    }
-    chosen = st.dataframe(
-        rules,
-        hide_index=True,
-        column_config=columns | {"If": st.column_config.TextColumn(width=440)},
-        key=f"c45 rules {hash(result.experiment)} {tree.size}",
-        row_height=68 if rules["If"].str.len().max() > 75 else None,  # tall rows wrap their text
-        on_select="rerun",
-        selection_mode="single-cell",
-        alt="The leaves as rules",
-    )
-    for index, _ in chosen.selection.cells:
-        _rows_at(result, leaves[index])
+    numbers = dict.fromkeys(rules.columns[2:], (",.1f", _PART))
+    if clicked := wrapping_table(rules, "c45 rules", numbers, ["Rows"]):
+        _rows_at(result, leaves[clicked[1]])
 
 
 def _rows_at(result: Result, leaf: int) -> None:
@@ -50,7 +38,7 @@ def _rows_at(result: Result, leaf: int) -> None:
     shares = tree.arriving(result.matrix, leaf)
     positions = np.flatnonzero(shares)
     verdict = tree.schema.classes[tree.verdicts[leaf]]
-    st.markdown(f"If **{md(rule(tree, leaf))}**, then {md(verdict)}.")
+    heading = f"If **{md(rule(tree, leaf))}**, then {md(verdict)}."
     parts = np.where(np.isin(positions, result.folds[0].test), "held out", "training")
     more = {"Part": parts, "Share at this leaf": shares[positions].round(3)}
-    show_rows(result.table, positions, "c45 leaf", **more)
+    rows_dialog(heading, result.table, positions, **more)

@@ -7,12 +7,20 @@ from typing import Annotated, Any, Literal
 import streamlit as st
 from pydantic import Field
 
-from dashboard import link, pins, settings
-from dashboard.controls import control, tied
-from pima_models.experiment import FOLDS, MISSING, REPEATS, SEED, Experiment, design_defaults
+from dashboard.state import link, pins, settings
+from dashboard.widgets.controls import control, tied
+from dashboard.widgets.settings import design_controls
+from pima_models.core.parameters import Choices
+from pima_models.evaluation.experiment import (
+    FOLDS,
+    MISSING,
+    REPEATS,
+    SEED,
+    Experiment,
+    design_defaults,
+)
+from pima_models.evaluation.saving import on_one_design
 from pima_models.methods import METHODS
-from pima_models.parameters import Choices
-from pima_models.saving import on_one_design
 from pima_models.tables.table import Table
 
 
@@ -80,7 +88,7 @@ def choose_experiments(table: Table) -> list[Experiment]:
     with st.expander("As published", expanded=_PUBLISHED.key in link.entries()):
         chosen[_PUBLISHED] = control(_PUBLISHED, _PUBLISHED.key, _PUBLISHED.usual)
     with st.expander("Scoring and seed"):
-        settings.design_controls(protocol="cv", page="compare")
+        design_controls(protocol="cv", page="compare")
 
     # In the registry's order, so that the order of clicks makes no new job.
     runs = [(name, group.preset) for group in _GROUPS for name in METHODS if name in chosen[group]]

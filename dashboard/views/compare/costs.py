@@ -3,29 +3,28 @@
 import plotly.graph_objects as go
 import streamlit as st
 
-from dashboard import charts
+from dashboard.charts import plots
+from dashboard.charts.ranking import ranking_axis, ranking_height, run_styles
 from dashboard.text import md, plot_text
-from dashboard.views.compare.leaderboard import ranking_axis, ranking_height
-from dashboard.views.compare.looks import looks
-from dashboard.views.model_view import model_view
+from dashboard.widgets.model_view import model_view
 from pima_models.evaluation.comparison import Comparison, training_seconds
 from pima_models.evaluation.display import show_seconds, show_size
-from pima_models.palette import NEUTRAL
+from pima_models.rendering.palette import NEUTRAL
 
 
 def costs(comparison: Comparison) -> None:
-    charts.show(size_figure(comparison), "sizes", "Accuracy against model size")
+    plots.show(size_figure(comparison), "sizes", "Accuracy against model size")
     st.caption(
         "Nearer the top left is better. The dotted line joins the models that no smaller one "
         "beats. Each method counts its own parts (gates, nodes, rules, leaves), so sizes compare "
         f"only roughly. Both are means over {len(comparison.leader.folds)} folds."
     )
-    charts.show(_time_figure(comparison), "times", "Each method's training time")
+    plots.show(_time_figure(comparison), "times", "Each method's training time")
     st.caption("Times are from this server, and grow when it is busy.")
 
 
 def size_figure(comparison: Comparison) -> go.Figure:
-    marks, styles, points = [], looks(comparison), []
+    marks, styles, points = [], run_styles(comparison), []
     for name, result in comparison.results.items():
         size, accuracy = max(result.size, 1), result.test.accuracy.value
         points.append((size, accuracy))
@@ -49,7 +48,7 @@ def size_figure(comparison: Comparison) -> go.Figure:
     steps = go.Scatter(
         x=sizes, y=accuracies, mode="lines", line=line, showlegend=False, hoverinfo="skip"
     )
-    return charts.figure(
+    return plots.figure(
         [steps, *marks],
         "Model size (logarithmic)",
         "Held-out accuracy",
@@ -59,12 +58,12 @@ def size_figure(comparison: Comparison) -> go.Figure:
             "dtick": 1 if max(points)[0] > 300 else "D2",
             "minorloglabels": "complete",
         },
-        yaxis={"tickformat": ".0%"},
+        yaxis={"tickformat": "~%"},
     )
 
 
 def _time_figure(comparison: Comparison) -> go.Figure:
-    results, styles = comparison.results, looks(comparison)
+    results, styles = comparison.results, run_styles(comparison)
     names = sorted(results, key=lambda name: training_seconds(results[name]))
     seconds = [training_seconds(results[name]) for name in names]
     bars = go.Bar(
@@ -77,7 +76,7 @@ def _time_figure(comparison: Comparison) -> go.Figure:
         cliponaxis=False,
         hoverinfo="skip",
     )
-    return charts.figure(
+    return plots.figure(
         [bars],
         "Seconds to train one model (median)",
         height=ranking_height(names),
@@ -89,14 +88,14 @@ def _time_figure(comparison: Comparison) -> go.Figure:
 def models(comparison: Comparison) -> None:
     st.caption(
         f"Each method trained {len(comparison.leader.folds)} models. The first fold's is shown; "
-        "accuracy and size are means over them all. Point at a diagram or table to enlarge it."
+        "accuracy and size are means over them all. Point at a diagram to enlarge it."
     )
     baselines_last = sorted(
         comparison.results.items(), key=lambda r: not r[1].experiment.entry.page
     )
-    with st.grid(2, min_column_width=320, border=True):
-        for name, result in baselines_last:
+    with st.grid(2, min_column_width=500, border=True):
+        for place, (name, result) in enumerate(baselines_last):
             with st.container(gap="xsmall"):
                 accuracy = result.test.accuracy.value
                 st.markdown(f"**{md(name)}** · {accuracy:.1%} · {show_size(result)}")
-                model_view(result)
+                model_view(result, f"model {place}")

@@ -7,25 +7,25 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from dashboard import link
-from dashboard.report import html_report
+from dashboard.charts.ranking import leaderboard_figure
+from dashboard.state import link
 from dashboard.views.compare.choices import pick_name
 from dashboard.views.compare.costs import size_figure
-from dashboard.views.compare.leaderboard import leaderboard_figure
 from dashboard.views.compare.pairs import pairs_figure
 from dashboard.views.compare.verdicts import CURVES
-from dashboard.views.rows import download
-from dashboard.views.take_away import model_downloads
-from pima_models.escaping import csv_bytes
+from dashboard.views.report import html_report
+from dashboard.views.use import file_stem, link_and_program, model_downloads
+from dashboard.widgets.rows import download
 from pima_models.evaluation.comparison import Comparison
-from pima_models.snippet import python_snippet
+from pima_models.evaluation.snippet import python_snippet
+from pima_models.rendering.escaping import csv_bytes
 
 _TITLE_HEIGHT = 110
 
 
 def take_away(comparison: Comparison) -> None:
     results, names = comparison.results, list(comparison.results)
-    stem = "compare" + "-synthetic" * (comparison.leader.table.origin == "synthetic")
+    stem = file_stem("compare", comparison.leader.table)
     with st.container(horizontal=True):
         download("Report (HTML)", f"{stem}-report.html", lambda: report(comparison), type="primary")
         download("Leaderboard (CSV)", f"{stem}-scores.csv", lambda: csv_bytes(comparison.table()))
@@ -37,11 +37,9 @@ def take_away(comparison: Comparison) -> None:
             )
     with st.container(horizontal=True, vertical_alignment="bottom"):
         model_downloads(results[pick_name("One method's files", "compare.files", names, names[0])])
-    st.markdown("**The link** sets up this comparison, with its seed and its pins.")
     settings = {key: text for key, text in link.entries().items() if key not in ("tab", "aside")}
-    st.code(link.address("compare", settings), None, wrap_lines=True)
-    st.markdown("**This program** gives the same numbers.")
-    st.code(python_snippet([result.experiment for result in results.values()]), "python")
+    program = python_snippet([result.experiment for result in results.values()])
+    link_and_program("comparison", link.address("compare", settings), program)
 
 
 def report(comparison: Comparison) -> str:

@@ -5,10 +5,10 @@ from functools import partial
 
 import streamlit as st
 
-from dashboard import link, tables, warming
-from dashboard.controls import lazy_tabs
-from dashboard.following import follow, followed, mark_stale, shared_run
-from dashboard.text import md, message, shorten
+from dashboard.jobs import precompiling
+from dashboard.jobs.tracking import mark_stale, shared_run, track, tracked
+from dashboard.state import link, tables
+from dashboard.text import md, message
 from dashboard.views.compare.choices import choose_experiments, pinned_experiments
 from dashboard.views.compare.costs import costs, models
 from dashboard.views.compare.exports import take_away
@@ -16,8 +16,11 @@ from dashboard.views.compare.leaderboard import leaderboard
 from dashboard.views.compare.pairs import pairs
 from dashboard.views.compare.pinned import manage_pins, note_waiting
 from dashboard.views.compare.verdicts import curves, matrices
+from dashboard.widgets.controls import lazy_tabs
+from dashboard.widgets.heading import heading
 from pima_models.evaluation.comparison import Comparison, compare
-from pima_models.experiment import Experiment
+from pima_models.evaluation.experiment import Experiment
+from pima_models.rendering.wording import shorten
 
 _TABS = {
     "Leaderboard": leaderboard,
@@ -36,7 +39,7 @@ def compare_page() -> None:
         chosen = choose_experiments(table)
     pinned = pinned_experiments(table)
     experiments = [*chosen, *pinned]
-    tables.heading("Compare", "Every method learns and is tested on the very same folds.", table)
+    heading("Compare", "Every method learns and is tested on the very same folds.", table)
     # On the Pins tab it stands below the list, which it would otherwise move between two clicks.
     managing = link.entries().get("tab") == "Pins"
     above, tabs, below = st.container(), st.container(key="tabs"), st.container()
@@ -51,7 +54,7 @@ def compare_page() -> None:
         if comparison:
             _show_failures(comparison)
     # Until the first new result is in, the last comparison holds the page still.
-    earlier = followed("compare").value
+    earlier = tracked("compare").value
     waiting = bool(experiments) and not (comparison and comparison.outcomes)
     stale = waiting and bool(earlier and earlier.results)
     with status:
@@ -73,10 +76,10 @@ def _latest(chosen: Sequence[Experiment], pinned: Sequence[Experiment]) -> Compa
             shown = so_far
         elif len(so_far.outcomes) > len(shown.outcomes if shown else ()):
             st.rerun()
-        st.caption(warming.NOTICE if warming.is_compiling() else _unfinished(so_far))
+        st.caption(precompiling.NOTICE if precompiling.is_compiling() else _unfinished(so_far))
 
     work = partial(compare, chosen, pinned=pinned, runner=shared_run)
-    state = follow("compare", (*chosen, "pinned", *pinned), work, verb="Run the rest", live=live)
+    state = track("compare", (*chosen, "pinned", *pinned), work, verb="Run the rest", live=live)
     page_drawn = True
     if state.fresh and state.value.unfinished:
         st.caption(_unfinished(state.value))

@@ -4,20 +4,18 @@ import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
-from dashboard import charts, link
+from dashboard.charts import plots
+from dashboard.charts.heat_map import DIVERGING, Square, heat_map, ticks
+from dashboard.charts.ranking import ranking_axis, ranking_height, run_styles
+from dashboard.state import link
 from dashboard.text import md, plot_text
 from dashboard.views.compare.choices import pick_name
-from dashboard.views.compare.leaderboard import ranking_axis, ranking_height
-from dashboard.views.compare.looks import looks
-from dashboard.views.heat_map import Square, heat_map, ticks
-from dashboard.views.rows import rows_dialog
+from dashboard.widgets.rows import rows_dialog
 from pima_models.evaluation.comparison import Comparison
 from pima_models.evaluation.result import Result
 from pima_models.evaluation.significance import TEST_NAME, show_p
 
 _FIRST, _SECOND = "compare.first", "compare.second"
-# Not the classes' blue and orange, which would suggest a verdict.
-_LEAD_SCALE = [[0, "#9467BD"], [0.5, "#EDEAE4"], [1, "#0E9F8E"]]
 _MOST_FOLDS_DRAWN = 100
 
 
@@ -41,7 +39,7 @@ def pairs(comparison: Comparison) -> None:
     )
     folds, rows = st.columns([3, 2], gap="medium")
     with folds:
-        charts.show(_folds_figure(comparison, first, second), "by fold", "Both, fold by fold")
+        plots.show(_folds_figure(comparison, first, second), "by fold", "Both, fold by fold")
     with rows:
         _disagreements(comparison.results[first], comparison.results[second], first, second)
 
@@ -56,13 +54,13 @@ def pairs(comparison: Comparison) -> None:
         "folds that share training rows and for the number of pairs. Click a cell to see its pair."
     )
     alt = "The difference between every two methods"
-    charts.show(
+    plots.show(
         pairs_figure(comparison), "all pairs", alt, on_select=pick_pair, selection_mode="points"
     )
 
 
 def _folds_figure(comparison: Comparison, *names: str) -> go.Figure:
-    traces, styles = [], looks(comparison)
+    traces, styles = [], run_styles(comparison)
     for name, symbol in zip(names, ("circle", "diamond-open"), strict=True):
         scores = comparison.results[name].fold_accuracies[:_MOST_FOLDS_DRAWN]
         marker = styles[name].marker | {"symbol": symbol, "line": {"width": 2 * ("open" in symbol)}}
@@ -71,13 +69,13 @@ def _folds_figure(comparison: Comparison, *names: str) -> go.Figure:
             go.Scatter(x=numbers, y=scores, mode="markers", name=plot_text(name), marker=marker)
         )
     cut = len(comparison.leader.folds) > _MOST_FOLDS_DRAWN
-    return charts.figure(
+    return plots.figure(
         traces,
         f"Fold (the first {_MOST_FOLDS_DRAWN})" if cut else "Fold",
         "Held-out accuracy",
         260,
         xaxis={"dtick": max(1, len(scores) // 10), "zeroline": False},
-        yaxis={"tickformat": ".0%"},
+        yaxis={"tickformat": "~%"},
         hovermode="x",
     )
 
@@ -94,7 +92,9 @@ def _disagreements(first: Result, second: Result, *names: str) -> None:
     }
     st.caption(f"Of {len(one):,} held-out verdicts. Click a count to list its rows.")
     for place, (label, chosen) in enumerate(groups.items()):
-        if st.button(f"{label}: **{chosen.sum():,}**", key=f"pair rows {place}", width="stretch"):
+        if st.button(
+            f"{label}: **{chosen.sum():,}**", key=f"pair rows {place}", width="stretch", wrap=True
+        ):
             said = {
                 f"{name} says": np.take(first.table.classes, found["verdict"][chosen])
                 for name, found in zip(names, (one, other), strict=True)
@@ -109,14 +109,14 @@ def pairs_figure(comparison: Comparison) -> go.Figure:
         for row, column, lead in ((d.ahead, d.behind, d.lead), (d.behind, d.ahead, -d.lead)):
             points = f"{100 * lead:+z.1f}"
             hover = f"{plot_text(row)}<br>against {plot_text(column)}<br>{points} points, "
-            label = points + "★" * d.is_real
+            label = points + ("★" if d.is_real else "")
             squares[row, column] = Square(100 * lead, label, hover + plot_text(show_p(d.adjusted)))
     numbered = [f"{place}. {name}" for place, name in enumerate(names, 1)]
     return heat_map(
         [[squares[row, column] for column in names] for row in names],
         ticks([str(place + 1) for place in range(len(names))]) | {"side": "top", "tickangle": 0},
         ranking_axis(numbered),
-        {"colorscale": _LEAD_SCALE, "zmid": 0, "showscale": False},
+        {"colorscale": DIVERGING, "zmid": 0},
         x="Against method number",
         height=ranking_height(numbered),
     )

@@ -4,16 +4,17 @@ from functools import partial
 
 import streamlit as st
 
-from dashboard import link, pins, settings, tables
+from dashboard.state import link, pins, settings, tables
 from dashboard.text import md
 from dashboard.views.compare.choices import design, keep_design, pinned_experiments
 from dashboard.views.data.upload import use_table_of
-from dashboard.views.rows import download
-from pima_models.errors import InputError
+from dashboard.widgets.rows import download
+from dashboard.widgets.upload import upload_box
 from pima_models.evaluation.comparison import name_experiments
-from pima_models.experiment import MISSING, PROTOCOL, SEED
+from pima_models.evaluation.experiment import MISSING, PROTOCOL, SEED
+from pima_models.evaluation.saving import SavedRun, dump_runs, load_saved
 from pima_models.methods import METHODS
-from pima_models.saving import SavedRun, dump_runs, load_saved
+from pima_models.rendering.wording import counted
 from pima_models.tables.table import Table
 
 
@@ -35,15 +36,8 @@ def manage_pins(table: Table) -> None:
             _pin_line(run, name, table, place, run in runs)
     content = partial(dump_runs, runs, comparison=design())
     download("Save the pins (JSON)", "pima-lab-runs.json", content, disabled=not runs)
-    st.file_uploader(
-        "Open saved pins. They join those above, and bring their comparison's folds and seed.",
-        "json",
-        key="saved pins",
-        on_change=_open_saved,
-        max_upload_size=2,
-    )
-    if complaint := st.session_state.pop("saved pins complaint", None):
-        st.error(md(complaint), title="Your pins are as they were")
+    label = "Open saved pins. They join those above, and bring their comparison's folds and seed."
+    upload_box(label, _open_saved, type="json", max_upload_size=2)
 
 
 def _pin_line(run: SavedRun, name: str, table: Table, place: int, pinned: bool) -> None:
@@ -75,21 +69,16 @@ def _set_pin(run: SavedRun, pinned: bool) -> None:
     pins.set_pinned([other for other in listed if (pinned if other == run else other in runs)])
 
 
-def _open_saved() -> None:
-    if upload := st.session_state["saved pins"]:
-        try:
-            saved = load_saved(upload.getvalue())
-            pins.set_pinned([*pins.pinned(), *saved.runs])
-        except InputError as error:
-            st.session_state["saved pins complaint"] = str(error)
-            return
-        keep_design(saved.comparison)
-        if all(run.table != link.entries().get("table") for run in saved.runs):
-            use_table_of(saved.runs)
+def _open_saved(_: str, content: bytes) -> None:
+    saved = load_saved(content)
+    pins.set_pinned([*pins.pinned(), *saved.runs])
+    keep_design(saved.comparison)
+    if all(run.table != link.entries().get("table") for run in saved.runs):
+        use_table_of(saved.runs)
 
 
 def note_waiting(table: Table) -> None:
     if waiting := [run for run in pins.pinned() if run.table != table.key]:
         titles = ", ".join(dict.fromkeys(md(run.table_title) for run in waiting))
-        runs = "1 pinned run is" if len(waiting) == 1 else f"{len(waiting)} pinned runs are"
+        runs = counted(len(waiting), "pinned run")
         st.caption(f":material/keep: {runs} waiting for another table ({titles}). See Pins.")

@@ -8,16 +8,17 @@ import plotly.graph_objects as go
 import streamlit as st
 from sklearn.metrics import precision_recall_curve
 
-from dashboard import charts
-from dashboard.controls import control
+from dashboard.charts import plots
+from dashboard.charts.curves import roc_figure
+from dashboard.charts.ranking import run_styles
 from dashboard.text import md, plot_text
-from dashboard.views.compare.looks import looks
-from dashboard.views.scores import confusion_matrix, roc_figure
+from dashboard.views.scores import confusion_matrix
+from dashboard.widgets.controls import control
+from pima_models.core.parameters import Choice, Real
 from pima_models.evaluation.comparison import Comparison
 from pima_models.evaluation.metrics import METRICS, Confusion, Metrics, Tally, show_metric
 from pima_models.evaluation.result import Result
-from pima_models.palette import NEUTRAL
-from pima_models.parameters import Choice, Real
+from pima_models.rendering.palette import NEUTRAL
 
 _THRESHOLD = Real(
     "threshold",
@@ -27,7 +28,7 @@ _THRESHOLD = Real(
     low=0,
     high=1,
 )
-_PERCENT = {"tickformat": ".0%", "range": [-0.02, 1.02]}
+_PERCENT = {"tickformat": "~%", "range": [-0.02, 1.02]}
 _BINS, _MOST_POINTS, _HEIGHT = 10, 400, 460
 
 
@@ -43,7 +44,9 @@ def _metrics_at(result: Result, threshold: float) -> Metrics:
 
 def matrices(comparison: Comparison) -> None:
     threshold, leader = _threshold(), comparison.leader
-    picked = " A threshold that is picked on these rows flatters its scores." * (threshold != 0.5)
+    picked = (
+        " A threshold that is picked on these rows flatters its scores." if threshold != 0.5 else ""
+    )
     shown = ("accuracy", "sensitivity", "specificity")
     meanings = " ".join(f"{METRICS[name][0]}: {METRICS[name][1].lower()}" for name in shown[1:])
     st.caption(f"Counts are summed over {leader.measured_on}. {meanings}{picked}")
@@ -62,7 +65,7 @@ def _marks(
     comparison: Comparison, threshold: float, point: Callable[..., tuple]
 ) -> list[go.Scatter]:
     """Where each method stands at the threshold: `point(metrics)` gives its two coordinates."""
-    marks, styles = [], looks(comparison)
+    marks, styles = [], run_styles(comparison)
     for name, result in comparison.results.items():
         metrics = _metrics_at(result, threshold)
         if metrics.sensitivity and metrics.specificity and (place := point(metrics)):
@@ -82,7 +85,7 @@ def _marks(
 
 def roc_curves(comparison: Comparison, threshold: float = 0.5) -> go.Figure:
     chart = roc_figure(list(comparison.results.values()), list(comparison.results))
-    styles = {plot_text(name): look for name, look in looks(comparison).items()}
+    styles = {plot_text(name): look for name, look in run_styles(comparison).items()}
     for trace in chart.data:
         if trace.name in styles:
             trace.update(line_dash=styles[trace.name].dash, line_width=2, legendgroup=trace.name)
@@ -92,7 +95,7 @@ def roc_curves(comparison: Comparison, threshold: float = 0.5) -> go.Figure:
 
 def precision_curves(comparison: Comparison, threshold: float = 0.5) -> go.Figure:
     share = comparison.leader.predictions["label"].mean()
-    traces, styles = [_reference("Chance", share, share)], looks(comparison)
+    traces, styles = [_reference("Chance", share, share)], run_styles(comparison)
     for name, result in comparison.results.items():
         found, look, text = result.predictions, styles[name], plot_text(name)
         precision, recall, _ = precision_recall_curve(found["label"], found["score"])
@@ -115,7 +118,7 @@ def precision_curves(comparison: Comparison, threshold: float = 0.5) -> go.Figur
 
 
 def calibration_curves(comparison: Comparison, threshold: float = 0.5) -> go.Figure:
-    traces, styles = [_reference("Calibrated", 0, 1)], looks(comparison)
+    traces, styles = [_reference("Calibrated", 0, 1)], run_styles(comparison)
     for name, result in comparison.results.items():
         found, look = result.predictions, styles[name]
         bins = found.groupby(np.minimum((found["score"] * _BINS).astype(int), _BINS - 1))
@@ -143,7 +146,7 @@ def _reference(name: str, left: float, right: float) -> go.Scatter:
 
 
 def _square(traces: list[go.Scatter], x: str, y: str) -> go.Figure:
-    return charts.figure(traces, x, y, _HEIGHT, xaxis=_PERCENT, yaxis=_PERCENT)
+    return plots.figure(traces, x, y, _HEIGHT, xaxis=_PERCENT, yaxis=_PERCENT)
 
 
 class Curve(NamedTuple):
@@ -188,7 +191,7 @@ def curves(comparison: Comparison) -> None:
         curve = CURVES[control(_CURVE, "compare.curve", "roc")]
     with slider:
         threshold = _threshold()
-    charts.show(curve.figure(comparison, threshold), "curves", f"{curve.label} curves")
+    plots.show(curve.figure(comparison, threshold), "curves", f"{curve.label} curves")
     st.caption(
         f"{curve.reading} Scores are pooled over {comparison.leader.measured_on}; the positive "
         f"class is “{md(comparison.leader.table.classes[1])}”. Click a name to hide its curve."

@@ -3,15 +3,17 @@
 import numpy as np
 import streamlit as st
 
-from dashboard import charts, link, tables
-from dashboard.controls import control, lazy_tabs
-from dashboard.text import md, shorten
-from dashboard.views.data.figures import correlation_figure, distribution_figure, missing_figure
-from dashboard.views.data.upload import upload_box, upload_preview
-from dashboard.views.rows import show_rows
-from pima_models.experiment import MISSING
-from pima_models.palette import CLASS_COLOURS
-from pima_models.tables.reading import counted
+from dashboard.charts import plots
+from dashboard.charts.distributions import correlation_figure, distribution_figure, missing_figure
+from dashboard.state import link, tables
+from dashboard.text import md
+from dashboard.views.data.upload import table_box, upload_preview
+from dashboard.widgets.controls import control, lazy_tabs
+from dashboard.widgets.heading import heading
+from dashboard.widgets.rows import show_rows
+from pima_models.evaluation.experiment import MISSING
+from pima_models.rendering.palette import CLASS_COLOURS
+from pima_models.rendering.wording import counted, shorten
 from pima_models.tables.summary import column_facts, correlations, repeated_rows
 from pima_models.tables.table import Table
 
@@ -21,11 +23,11 @@ _MOST_CHARTS, _FIRST_CHARTS, _MOST_CORRELATED, _MOST_GAPS = 16, 8, 14, 20
 def data_page() -> None:
     table = tables.current()
     with st.sidebar:
-        upload_box()
+        table_box()
         control(MISSING, MISSING.name, "impute", resets=[f"compare.{MISSING.name}"])
         st.caption("The table and this choice hold on every page.")
     about = table.about or "Your own table. Check below that it was read as you meant."
-    tables.heading("Data", f"{about} For teaching and research, not for clinical use.", table)
+    heading("Data", f"{about} For teaching and research, not for clinical use.", table)
     with st.container(key="preview"):
         upload_preview()
     _balance(table)
@@ -77,7 +79,7 @@ def _distributions(table: Table) -> None:
     with st.grid(4, min_column_width=200, gap="small"):
         for place, name in enumerate(names):
             chart = distribution_figure(table, name)
-            charts.show(chart, f"distribution {place}", f"{name} in each class")
+            plots.show(chart, f"distribution {place}", f"{name} in each class")
     st.caption(
         f"Each class's known values add up to 100%, in {len(table.labels):,} rows of "
         f"{md(table.title)}. The less the colours overlap, the more that input tells."
@@ -89,7 +91,7 @@ def _correlations(table: Table) -> None:
     if len(found) < 2:
         st.info("No input varies, so there is nothing to correlate.")
         return
-    charts.show(correlation_figure(found), "correlations", "Correlations between the inputs")
+    plots.show(correlation_figure(found), "correlations", "Correlations between the inputs")
     st.caption(
         f"Rank correlations in {md(table.title)}: +1 means that two rise together, −1 that one "
         "falls as the other rises, and 0 neither. The last row is the positive class. At most "
@@ -112,7 +114,7 @@ def _missing(table: Table) -> None:
     counts = gaps.sum()
     worst = counts[counts > 0].nlargest(_MOST_GAPS).index
     shares = gaps[worst].groupby(table.labels).mean()
-    charts.show(missing_figure(shares, table.classes), "gaps", "Missing values by class")
+    plots.show(missing_figure(shares, table.classes), "gaps", "Missing values by class")
     if (counts > 0).sum() > _MOST_GAPS:
         st.caption(f"The {_MOST_GAPS} inputs with most gaps. The Columns tab counts them all.")
     if zeros := table.reading.zero_missing:

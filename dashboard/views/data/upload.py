@@ -5,14 +5,15 @@ from contextlib import suppress
 from typing import Any
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from dashboard import pins, tables
-from dashboard.controls import tied
-from dashboard.text import md, shorten
-from dashboard.views.data.draft import Draft
-from pima_models.errors import InputError
-from pima_models.saving import SavedRun
+from dashboard.state import pins, tables
+from dashboard.state.draft import Draft
+from dashboard.text import md
+from dashboard.widgets.controls import tied
+from dashboard.widgets.upload import ask_for_upload, upload_box
+from pima_models.core.errors import InputError
+from pima_models.evaluation.saving import SavedRun
+from pima_models.rendering.wording import shorten
 from pima_models.tables.files import Contents
 from pima_models.tables.limits import MOST_COLUMNS, MOST_ROWS
 from pima_models.tables.target import guess_target, target_values
@@ -21,19 +22,17 @@ _MOST_NOTES, _PREVIEW_ROWS = 12, 5
 _MARKS = {".": "Point: 1,234 is over a thousand", ",": "Comma: 1,234 is under two"}
 
 
-def upload_panel() -> None:
-    upload_box()
+def ask_for_table() -> None:
+    ask_for_upload("table")
+    table_box()
     upload_preview()
+    st.button("Use the synthetic stand-in instead", on_click=tables.choose, args=[tables.STAND_IN])
 
 
-def upload_box() -> None:
-    # A new key empties the box, so that the same file can be given again.
-    key = f"upload {st.session_state.setdefault('upload count', 0)}"
-    st.file_uploader(
+def table_box() -> None:
+    upload_box(
         "Upload your own table",
-        key=key,
-        on_change=_receive,
-        args=[key],
+        _receive,
         help=f"CSV or other separated text, ARFF, xlsx or xls, with up to {MOST_ROWS:,} rows and "
         f"{MOST_COLUMNS} inputs. Only you see it, and it is never written to disk.",
     )
@@ -41,8 +40,6 @@ def upload_box() -> None:
 
 def upload_preview() -> None:
     """What was read, while that table is in use or still needs the visitor's attention."""
-    if refusal := st.session_state.pop("refusal", None):
-        st.error(md(refusal), title="That file could not be read. Your work is as it was.")
     draft: Draft | None = st.session_state.get("draft")
     if not draft or (draft.table and not tables.wanted() and draft.table != tables.current()):
         return
@@ -54,31 +51,24 @@ def upload_preview() -> None:
         elif tables.wanted():
             st.warning("Read like this, it is not the table that the link was made on.")
             st.button("Use it all the same", on_click=_switch_to, args=[draft])
-        with st.grid(2, min_column_width=260):
-            _format_controls(draft)
-            if draft.contents:
-                _role_controls(draft, draft.contents)
+        _format_controls(draft)
+        if draft.contents:
+            _role_controls(draft, draft.contents)
         if draft.contents:
             _notes(draft, draft.contents)
         if draft.fault:
             st.button("Discard this file", on_click=st.session_state.pop, args=["draft"])
 
 
-def _receive(key: str) -> None:
-    if not (upload := st.session_state[key]):
-        return
-    st.session_state["upload count"] += 1
-    file = Draft(upload.name, upload.getvalue())
-    if context := get_script_run_ctx():  # the box would keep its copy for the whole session
-        context.uploaded_file_mgr.remove_session_files(context.session_id)
+def _receive(name: str, content: bytes) -> None:
+    file = Draft(name, content)
     draft = file.read_as(tables.wanted_choices()) if tables.wanted() else _as_pinned(file)
     if not (draft and draft.table):
         draft = file.read_as({})
-    if draft.contents or draft.asks:
-        st.session_state.draft = draft
-        _use(draft)
-    else:
-        st.session_state.refusal = f"{upload.name}: {draft.fault}"
+    if not (draft.contents or draft.asks):
+        raise InputError(draft.fault)
+    st.session_state.draft = draft
+    _use(draft)
 
 
 def _use(draft: Draft) -> None:
@@ -135,10 +125,11 @@ def _role_controls(draft: Draft, contents: Contents) -> None:
     frame, table = contents.frame, draft.table
     target = table.target if table else _target_so_far(draft, contents)
     targets = [name for name in frame if name == target or name in contents.targets]
+    left, right = st.columns(2)
     _choice(
         draft,
         "target",
-        st.selectbox,
+        left.selectbox,
         target,
         label="Target",
         options=targets,
@@ -150,7 +141,8 @@ def _role_controls(draft: Draft, contents: Contents) -> None:
 
     def several(keyword: str, used: Any, options: Sequence[str], label: str, help: str) -> None:
         chosen = [name for name in used or draft.choices.get(keyword, ()) if name in options]
-        _choice(draft, keyword, st.multiselect, chosen, label=label, options=options, help=help)
+        widget = (right if keyword == "positive" else st).multiselect
+        _choice(draft, keyword, widget, chosen, label=label, options=options, help=help, wrap=True)
 
     with suppress(InputError):  # The fault above says why this target has no classes.
         several(

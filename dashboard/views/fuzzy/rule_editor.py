@@ -1,23 +1,24 @@
 """The rule table, where rules are switched off, edited and added."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
-import pandas as pd
 import streamlit as st
 
-from dashboard.text import md, shorten
+from dashboard.text import md
 from dashboard.views.fuzzy.set_editor import OnChange
+from dashboard.widgets.wrapping_table import wrapping_table
 from pima_models.fuzzy.model import decision_text, rule_table
+from pima_models.fuzzy.parameters import MOST_WEIGHT
 from pima_models.fuzzy.rules import Condition, Rule
-from pima_models.fuzzy.shapes import MOST_WEIGHT
 from pima_models.fuzzy.system import FuzzySystem
 from pima_models.learning.sampling import sample_rows
-from pima_models.palette import NEUTRAL
 
 _MOST_ROWS = 20_000  # on which coverage is counted
-_SWITCH = {True: ":material/check_box: On", False: ":material/check_box_outline_blank: Off"}
+_NUMBERS = {
+    "Coverage": (".0%", "The share of rows on which the rule fires at all."),
+    "Precision": (".0%", "How much of its firing falls on rows of its class."),
+}
 
 
 def rule_editor(
@@ -37,73 +38,29 @@ def rule_editor(
     """
     sample = sample_rows(labels, _MOST_ROWS)
     coverage = system.coverage(matrix[sample], labels[sample])
-    table, columns = _spread(system, rule_table(system, coverage))
-    table = table.assign(On=table["On"].map(_SWITCH), Edit="Edit", Rows="Rows")
+    table = rule_table(system, coverage)
+    if all(rule.weight == 1 for rule in system.rules):
+        del table["Weight"]
+    buttons = {"Switch": table.pop("On").map({True: "✓ On", False: "Off"}), "Edit": "Edit"}
+    if lists_rows:
+        buttons["Rows"] = "Rows"
 
-    def switch() -> None:
-        position = st.session_state[f"{key} switch"].row
+    def act(button: str, position: int) -> None:
         rule = system.rules[position]
-        on_change(_with_rule(system, position, replace(rule, on=not rule.on)))
+        if button == "Switch":
+            on_change(_with_rule(system, position, replace(rule, on=not rule.on)))
+        elif button == "Edit":
+            st.session_state[f"{key} chosen"] = _rule_name(position)
+            st.toast(f"{_rule_name(position)} is in the form below the table.")
 
-    def choose() -> None:
-        name = _rule_name(st.session_state[f"{key} edit"].row)
-        st.session_state[f"{key} chosen"] = name
-        st.toast(f"{name} is in the form below the table.")
-
-    config, weighted = st.column_config, any(rule.weight != 1 for rule in system.rules)
-    results = ["Then", *["Weight"] * weighted, "Coverage", "Precision"]
-    st.dataframe(
-        table[["Rule", "On", *(columns or ["If"]), *results, "Edit", *["Rows"] * lists_rows]],
-        key=f"{key} table",
-        hide_index=True,
-        height=min(35 * len(table) + 38, 423),
-        placeholder="undefined",
-        alt="The rules, with their coverage and precision",
-        column_config={
-            "Rule": config.NumberColumn(width=44, pinned=True),
-            "On": config.ButtonColumn(
-                "Switch", width=62, type="tertiary", on_click=switch, key=f"{key} switch"
-            ),
-            "Edit": config.ButtonColumn("", width=56, on_click=choose, key=f"{key} edit"),
-            "Rows": config.ButtonColumn("", width=60, key=f"{key} rows"),
-            "Coverage": _share("The share of rows on which the rule fires at all.", not columns),
-            "Precision": _share("How much of its firing falls on rows of its class.", not columns),
-            **{name: config.TextColumn(label, width=72) for name, label in columns.items()},
-        },
-    )
+    clicked = wrapping_table(table.assign(**buttons), f"{key} table", _NUMBERS, buttons, act)
     st.caption(
         f"Coverage is the share of {coverage.rows:,} {rows_name} on which a rule fires, and "
         "precision the share of its firing that falls on its own class. "
         f"{md(decision_text(system))} Of these rows, {coverage.uncovered:,} fire no rule."
     )
     _form(system, key, on_change, learnt)
-    clicked = st.session_state.get(f"{key} rows")
-    return clicked.row if clicked else None
-
-
-def _share(meaning: str, bar: bool) -> Any:
-    if not bar:
-        return st.column_config.NumberColumn(help=meaning, format="%.0f%%", width=72)
-    return st.column_config.ProgressColumn(
-        help=meaning, format="%.0f%%", min_value=0, max_value=100, color=NEUTRAL, width=100
-    )
-
-
-def _spread(system: FuzzySystem, table: pd.DataFrame) -> tuple[pd.DataFrame, dict[str, str]]:
-    """Long rules over the same few inputs read better with a column for each input."""
-    table[["Coverage", "Precision"]] *= 100
-    rules, used = system.rules, system.used
-    conditions = sum(len(rule.conditions) for rule in rules)
-    if len(used) < 4 or conditions < 0.7 * len(rules) * len(used) or len(rules) < 16:
-        return table, {}
-    words: dict[int, dict[int, str]] = {i: {} for i in used}
-    for position, rule in enumerate(rules):
-        for place, condition in enumerate(rule.conditions):
-            start = f"{rule.join} " if place and rule.join != "and" else ""
-            words[condition.variable][position] = start + condition.words(system.variables)
-    cells = {f"input {i}": [words[i].get(n, "") for n in range(len(rules))] for i in used}
-    labels = {f"input {i}": shorten(system.variables[i].name, 9) for i in used}
-    return table.assign(**cells), labels
+    return clicked[1] if clicked and clicked[0] == "Rows" else None
 
 
 def _rule_name(position: int) -> str:

@@ -7,12 +7,13 @@ from pathlib import Path
 import numpy as np
 import streamlit as st
 
-from dashboard.text import md, shorten
-from dashboard.views.rows import FILLED_IN
+from dashboard.text import md
+from dashboard.widgets.rows import FILLED_IN
 from pima_models.fuzzy.model import shown_decimals, verdict_text
 from pima_models.fuzzy.rules import Condition, Rule
 from pima_models.fuzzy.system import FuzzySystem, Inference
-from pima_models.palette import LIT, NEUTRAL, class_colours
+from pima_models.rendering.palette import LIT, NEUTRAL, class_colours
+from pima_models.rendering.wording import shorten
 
 _MOST_RULES, _MOST_CONDITIONS, _POINTS = 12, 24, 60
 _STYLE = (Path(__file__).parent / "rule_viewer.css").read_text("utf-8")
@@ -47,9 +48,10 @@ def rule_viewer(system: FuzzySystem, row: np.ndarray, filled: Collection[int] = 
     st.html(f"<style>{_STYLE}</style><div class='rule-viewer'>{''.join(lines)}</div>")
     some = f" Of {len(on)} rules, {np.count_nonzero(gives)} fire: these are the strongest."
     st.caption(
-        "Each small chart is a condition's set over the input's range. The line is this row's "
-        "value, and the set is filled up to its degree. A rule's strength is its least degree "
-        f"(AND) or its greatest (OR), times its weight.{some * (len(shown) < len(on))}"
+        "Each small chart shows fuzzification: the line is this row's value, and the condition's "
+        "set is filled up to its degree. A rule's strength is its least degree (AND) or its "
+        "greatest (OR), times its weight. “Together” is the aggregation and defuzzification, which "
+        f"turn the strengths into one verdict.{some if len(shown) < len(on) else ''}"
     )
 
 

@@ -8,14 +8,15 @@ import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
-from dashboard import charts
-from dashboard.text import md, plot_text, shorten
-from pima_models.errors import InputError
+from dashboard.charts import plots
+from dashboard.text import md, plot_text
+from pima_models.core.errors import InputError
 from pima_models.fuzzy.edits import SetEdits, apply_edits
+from pima_models.fuzzy.parameters import SET_EDITS
 from pima_models.fuzzy.sets import Variable
-from pima_models.fuzzy.shapes import SET_EDITS
 from pima_models.fuzzy.system import FuzzySystem
-from pima_models.palette import class_colours
+from pima_models.rendering.palette import class_colours
+from pima_models.rendering.wording import shorten
 
 _BINS = 36
 _SCRIPT, _STYLE = (
@@ -142,6 +143,6 @@ def _words(
     ]
     words = [plot_text(shorten(each.name, 16)) for each in variable.sets]
     ticks = {"tickvals": list(range(len(words))), "ticktext": words}
-    chart = charts.figure(bars, variable.name, rows_name, 360, xaxis=ticks, barmode="stack")
-    charts.show(chart, f"{key} words", "The rows in each set, by class")
+    chart = plots.figure(bars, variable.name, rows_name, 360, xaxis=ticks, barmode="stack")
+    plots.show(chart, f"{key} words", "The rows in each set, by class")
     st.caption("A word is wholly in its set and in no other, so there is nothing to drag.")

@@ -1,6 +1,5 @@
 """The fuzzy classifier's page, and how any method page edits its fuzzy system."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -9,16 +8,17 @@ from typing import NamedTuple
 import numpy as np
 import streamlit as st
 
-from dashboard import settings
-from dashboard.method_page import View
+from dashboard.state import settings
 from dashboard.text import message
 from dashboard.views.fuzzy.rule_editor import rule_editor
 from dashboard.views.fuzzy.rule_viewer import rule_viewer
 from dashboard.views.fuzzy.set_editor import OnChange, set_editor
-from dashboard.views.rows import pick_row, rows_dialog
+from dashboard.views.method_page import View
 from dashboard.views.surface import decision_surface
 from dashboard.views.training import learning_curve
-from pima_models.errors import InputError
+from dashboard.widgets.controls import HOW_IT_WORKS, MODEL
+from dashboard.widgets.rows import pick_row, rows_dialog
+from pima_models.core.errors import InputError
 from pima_models.evaluation.result import Result
 from pima_models.fuzzy.edits import apply_edits, edits_between
 from pima_models.fuzzy.system import FuzzySystem
@@ -110,10 +110,14 @@ def _learning(result: Result) -> None:
         st.info("No rule was learnt here, so there is no curve. Counting rules ignore the labels.")
 
 
-_TABS: dict[str, Callable[[Result], None]] = {
-    "Rules": lambda result: rules_panel(result, result.estimator.details_),
-    "Rule viewer": viewer_panel,
-    "Surface": surface_panel,
-    "Learning": _learning,
-}
-VIEW = View(_picture, _TABS)
+def _rules(result: Result) -> None:
+    rules_panel(result, result.estimator.details_)
+
+
+VIEW = View(
+    _picture,
+    {
+        MODEL: {"Rules": _rules, "Surface": surface_panel},
+        HOW_IT_WORKS: {"Rule viewer": viewer_panel, "Learning": _learning},
+    },
+)

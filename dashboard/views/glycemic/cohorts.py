@@ -1,16 +1,19 @@
 """The cohort that a visitor works on. An upload lives in that visitor's session alone."""
 
+from functools import partial
+
 import streamlit as st
 
-from dashboard import link
-from dashboard.text import md
-from dashboard.views.rows import download, show_frame
-from pima_models.errors import InputError
-from pima_models.escaping import csv_bytes
+from dashboard.state import link
+from dashboard.text import md, mistakes_shown
+from dashboard.widgets.rows import download, show_frame
+from dashboard.widgets.upload import ask_for_upload, upload_box
+from pima_models.core.errors import InputError
 from pima_models.glycemic.cohort import ASSUMPTIONS, Cohort, simulated_cohort
 from pima_models.glycemic.published import CHANGE, INPUTS
 from pima_models.glycemic.reading import read_cohort, template
-from pima_models.tables.reading import Question
+from pima_models.rendering.escaping import csv_bytes
+from pima_models.tables.guesses import Question
 
 _KEY = "glycemic.cohort"
 _MARKS = {".": "A point", ",": "A comma"}
@@ -22,11 +25,7 @@ def current_cohort() -> Cohort:
         return simulated_cohort()
     own: Cohort | None = st.session_state.get("cohort")
     if own is None or own.digest != link.entries()[_KEY]:
-        st.title("This link needs its cohort")
-        st.info(
-            "It was made on an uploaded cohort, and links never carry the patients. Upload the "
-            "same file to go on with every setting as it was."
-        )
+        ask_for_upload("cohort")
         _uploader(expected=link.entries()[_KEY])
         _back_button()
         st.stop()
@@ -55,34 +54,28 @@ def cohort_panel(cohort: Cohort) -> None:
 
 
 def _uploader(expected: str | None = None) -> None:
-    upload = st.file_uploader(
-        "Your own cohort", key="cohort file", on_change=_read, args=[expected, {}]
-    )
-    fault, answers = st.session_state.get("cohort fault", (None, {}))
-    if upload and isinstance(fault, Question):
-        st.warning(md(fault.question))
-        with st.container(horizontal=True):
-            for option in fault.options:
-                label = _MARKS.get(option, option)
-                st.button(
-                    md(label), on_click=_read, args=[expected, answers | {fault.keyword: option}]
-                )
-    elif upload and fault:
-        st.error(md(fault))
+    upload_box("Your own cohort", partial(_read, expected))
+    if asked := st.session_state.get("cohort question"):
+        question, keyword, options, again = asked
+        st.warning(md(question))
+        with st.container(horizontal=True), mistakes_shown():
+            for option in options:
+                if st.button(md(_MARKS.get(option, option))):
+                    again(**{keyword: option})
+                    st.rerun()
 
 
-def _read(expected: str | None, answers: dict[str, str]) -> None:
-    """Take up the chosen file, or keep what is wrong with it and the answers given so far."""
-    st.session_state.pop("cohort fault", None)
-    if not (upload := st.session_state["cohort file"]):
-        return
+def _read(expected: str | None, name: str, content: bytes, **answers: str) -> None:
+    """Take up the file, or keep the question that it raises and the way to read it again."""
+    st.session_state.pop("cohort question", None)
     try:
-        cohort = read_cohort(upload.getvalue(), upload.name, **answers)
-        if expected not in (None, cohort.digest):
-            raise InputError("This file holds other patients than the link was made on.")
-    except InputError as error:
-        st.session_state["cohort fault"] = error, answers
+        cohort = read_cohort(content, name, **answers)
+    except Question as asked:
+        again = partial(_read, expected, name, content, **answers)
+        st.session_state["cohort question"] = asked.question, asked.keyword, asked.options, again
         return
+    if expected not in (None, cohort.digest):
+        raise InputError("This file holds other patients than the link was made on.")
     st.session_state.cohort = cohort
     link.update({_KEY: cohort.digest})
 

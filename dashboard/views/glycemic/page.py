@@ -6,25 +6,24 @@ from functools import partial
 
 import streamlit as st
 
-from dashboard.controls import lazy_tabs
-from dashboard.following import follow, mark_stale
+from dashboard.jobs.tracking import mark_stale, track
 from dashboard.navigation import TITLES
-from dashboard.text import md, shorten
+from dashboard.text import md
 from dashboard.views.glycemic.cohorts import cohort_panel, current_cohort
 from dashboard.views.glycemic.scores import four_systems, score_card
-from dashboard.views.glycemic.settings import Shown, choose_system, training_controls
+from dashboard.views.glycemic.settings import METHOD, Shown, choose_system, training_controls
 from dashboard.views.glycemic.systems import learning_panel, rules_panel, sets_picture
 from dashboard.views.glycemic.treatments import many_patients, one_patient
+from dashboard.widgets.controls import HOW_IT_WORKS, MODEL, SCORES, USE, sections
 from pima_models.glycemic.cohort import Cohort
 from pima_models.glycemic.study import recipe_of, run_study
+from pima_models.rendering.wording import shorten
 
-TABS: dict[str, Callable[[Shown], None]] = {
-    "Four systems": four_systems,
-    "Rules": rules_panel,
-    "Tree": learning_panel,
-    "10,000 patients": many_patients,
-    "One patient": one_patient,
-    "Cohort": lambda shown: cohort_panel(shown.study.cohort),
+_SECTIONS: dict[str, dict[str, Callable[[Shown], None]]] = {
+    MODEL: {"Rules": rules_panel},
+    HOW_IT_WORKS: {"Tree": learning_panel},
+    SCORES: {"Four systems": four_systems, "10,000 patients": many_patients},
+    USE: {"One patient": one_patient, "Cohort": lambda shown: cohort_panel(shown.study.cohort)},
 }
 
 
@@ -39,7 +38,7 @@ def glycemic_page() -> None:
     key = "glycemic", cohort.title, cohort.digest, json.dumps([preset, changes, options])
     with side.container(key="status"):
         work = partial(run_study, cohort, recipe_of(preset, **changes), **options)
-        state = follow("glycemic", key, work)
+        state = track("glycemic", key, work)
     # An earlier cohort's systems would be mistaken for this one's.
     if state.value is None or state.value.cohort.digest != cohort.digest:
         cohort_panel(cohort)
@@ -52,7 +51,8 @@ def glycemic_page() -> None:
     with picture.container(key="picture"):
         sets_picture(shown)
     with st.container(key="tabs"):
-        lazy_tabs(TABS, shown)
+        sections(_SECTIONS, shown)
+    st.caption(f"After {md(METHOD.paper)}")
 
 
 def _heading(cohort: Cohort) -> None:

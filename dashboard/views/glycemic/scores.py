@@ -2,16 +2,16 @@
 
 import numpy as np
 import pandas as pd
-import plotly.graph_objects as go
 import streamlit as st
 
-from dashboard import charts
+from dashboard.charts import plots
+from dashboard.charts.heat_map import Square, heat_map, ticks
 from dashboard.text import md
 from dashboard.views.glycemic.settings import METHOD, Shown
 from pima_models.fuzzy.model import aside_notices
 from pima_models.glycemic.folds import Score
 from pima_models.glycemic.published import ACCURACIES, CLASSES, GROUPS, KINDS
-from pima_models.palette import PAPER
+from pima_models.rendering.palette import PAPER
 
 _SHADES = [[0, PAPER], [1, METHOD.colour]]
 _TICKS = [name.replace(" a lot", "<br>a lot") for name in CLASSES]
@@ -21,30 +21,17 @@ def class_grid(
     cells: np.ndarray, axes: tuple[str, str], key: str, form: str = ",", most: float | None = None
 ) -> None:
     """Classes by classes, with the diagonal outlined. `axes` name the columns and the rows."""
-    grid = go.Heatmap(
-        z=cells,
-        x=_TICKS,
-        y=_TICKS,
-        zmin=0,
-        zmax=most,
-        colorscale=_SHADES,
-        showscale=False,
-        xgap=2,
-        ygap=2,
-        texttemplate=f"%{{z:{form}}}",
-        textfont={"size": 15},
-        hoverinfo="skip",
+    chart = heat_map(
+        [[Square(cell, f"{cell:{form}}", "") for cell in row] for row in cells.tolist()],
+        ticks(_TICKS),
+        ticks(_TICKS) | {"range": [len(CLASSES) - 0.5, -0.5]},
+        {"colorscale": _SHADES, "zmin": 0, "zmax": most},
+        framed=[(i, i) for i in range(len(CLASSES))],
+        x=axes[0],
+        y=axes[1],
+        height=250,
     )
-    outlines = [
-        {"type": "rect", "x0": i - 0.5, "x1": i + 0.5, "y0": i - 0.5, "y1": i + 0.5}
-        | {"line": {"color": METHOD.colour, "width": 2}}
-        for i in range(len(CLASSES))
-    ]
-    ticks = {"tickfont": {"size": 12}, "showgrid": False}
-    chart = charts.figure(
-        [grid], *axes, 250, xaxis=ticks, yaxis=ticks | {"autorange": "reversed"}, shapes=outlines
-    )
-    charts.show(chart, key, f"{axes[1]}, by {axes[0].lower()}")
+    plots.show(chart, key, f"{axes[1]}, by {axes[0].lower()}")
 
 
 def _confusion(score: Score, key: str) -> None:
@@ -54,7 +41,7 @@ def _confusion(score: Score, key: str) -> None:
 def _measured_on(shown: Shown, score: Score) -> str:
     if score.on_training_rows:
         return f"its own {score.rows:,} training patients"
-    held_out = "held-out " * (shown.kind == "automatic")
+    held_out = "held-out " if shown.kind == "automatic" else ""
     return f"{score.rows:,} {held_out}{shown.patients}"
 
 
@@ -68,7 +55,7 @@ def score_card(shown: Shown) -> None:
         delta_description="95% interval: {:.0%} to {:.0%}".format(*score.interval),
     )
     fitted = np.mean(shown.system.infer(task.matrix).verdicts == task.labels)
-    training = f" · Training **{fitted:.1%}**" * (shown.kind == "automatic")
+    training = f" · Training **{fitted:.1%}**" if shown.kind == "automatic" else ""
     st.markdown(
         f"Majority **{score.majority:.1%}**{training}",
         help="Majority: the accuracy of always answering the group's commonest class. "
@@ -105,8 +92,8 @@ def four_systems(shown: Shown) -> None:
         "learnt rules you edit is scored on its training patients, which flatters it. The expert "
         "systems learn nothing, and their rules beyond the paper's two principles are this "
         "project's."
-        f"{invented * shown.study.cohort.simulated} Edits chosen by watching a score make that "
-        "score optimistic."
+        f"{invented if shown.study.cohort.simulated else ''} Edits chosen by watching a score make "
+        "that score optimistic."
     )
     with st.grid(2, min_column_width=280):
         for each, score in zip(systems, scores, strict=True):

@@ -5,20 +5,20 @@ from typing import Any
 
 import streamlit as st
 
-from dashboard import link
-from dashboard.controls import control
+from dashboard.state import link
 from dashboard.text import message
-from pima_models.errors import InputError
-from pima_models.experiment import FOLDS, SEED
+from dashboard.widgets.controls import control
+from pima_models.core.errors import InputError
+from pima_models.core.method import PRESET
+from pima_models.core.parameters import Choice
+from pima_models.evaluation.experiment import FOLDS, SEED
 from pima_models.fuzzy.edits import edits_between
-from pima_models.fuzzy.shapes import RULE_EDITS, SET_EDITS
+from pima_models.fuzzy.parameters import RULE_EDITS, SET_EDITS
 from pima_models.fuzzy.system import FuzzySystem
 from pima_models.glycemic.folds import Score
 from pima_models.glycemic.published import GROUPS, KINDS
 from pima_models.glycemic.study import Arm, Study
-from pima_models.method import PRESET
 from pima_models.methods import METHODS
-from pima_models.parameters import Choice
 
 METHOD = METHODS["neuro-fuzzy"]
 

@@ -42,7 +42,8 @@ def whose_rules(shown: Shown) -> str:
 def rules_panel(shown: Shown) -> None:
     task, system, key = shown.arm.task, shown.system, f"glycemic rules {shown.kind} {shown.group}"
     unpublished = " The paper's own rule base is not published, and ours has no clinical standing."
-    st.markdown(f"**{shown.title}.** {whose_rules(shown)}{unpublished * (shown.kind == 'expert')}")
+    ending = unpublished if shown.kind == "expert" else ""
+    st.markdown(f"**{shown.title}.** {whose_rules(shown)}{ending}")
     rule_editor(
         system,
         task.matrix,

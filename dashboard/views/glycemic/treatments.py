@@ -4,13 +4,15 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from dashboard import link
-from dashboard.controls import control
+from dashboard.state import link
 from dashboard.views.fuzzy.rule_viewer import rule_viewer
 from dashboard.views.glycemic.scores import class_grid
 from dashboard.views.glycemic.settings import Shown
 from dashboard.views.glycemic.systems import whose_rules
-from pima_models.experiment import SEED
+from dashboard.widgets.controls import control
+from pima_models.core.parameters import Real
+from pima_models.core.pima import plain_name
+from pima_models.evaluation.experiment import SEED
 from pima_models.fuzzy.model import FuzzyModel, shown_decimals
 from pima_models.glycemic import published
 from pima_models.glycemic.published import CLASSES, GROUPS, INPUTS
@@ -21,8 +23,6 @@ from pima_models.glycemic.treatment import (
     cross_table,
     simulate_patients,
 )
-from pima_models.parameters import Real
-from pima_models.tables.pima import plain_name
 
 _MOST_LISTED = 5
 _OUR_RULES = " Most of the expert rules are this project's."
@@ -33,7 +33,7 @@ def many_patients(shown: Shown) -> None:
     ours = cross_table([each.system for each in shown.both_groups()], patients)
     paper = CrossTable(published.TABLE_8)
     learnt = " They learnt from the simulated cohort, so this reproduces nothing."
-    note = _OUR_RULES if shown.kind == "expert" else learnt * shown.study.cohort.simulated
+    note = _OUR_RULES if shown.kind == "expert" else learnt if shown.study.cohort.simulated else ""
     undecided = (
         f" For the other **{ours.undecided:.1%}** a system fires no rule, so they are in no cell."
     )
@@ -120,6 +120,10 @@ def _prediction(shown: Shown, patient: np.ndarray) -> int | None:
             st.caption(
                 f"Rule {rule.Rule}, to degree {rule.Gives:.2f}: if {rule.If}, then {rule.Then}."
             )
-        more = f"{len(fired) - _MOST_LISTED} weaker rules fire too. " * (len(fired) > _MOST_LISTED)
+        more = (
+            f"{len(fired) - _MOST_LISTED} weaker rules fire too. "
+            if len(fired) > _MOST_LISTED
+            else ""
+        )
         st.caption(more + whose_rules(shown))
     return verdict

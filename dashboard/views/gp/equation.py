@@ -6,10 +6,11 @@ from typing import Literal
 import streamlit as st
 
 from dashboard.text import md
-from dashboard.views.rows import download
+from dashboard.views.use import file_stem
+from dashboard.widgets.rows import download
 from pima_models.evaluation.result import Result
 from pima_models.gp import algebra
-from pima_models.gp.genes import NEAR_ZERO
+from pima_models.gp.kernels.genes import NEAR_ZERO
 from pima_models.gp.model import Equation
 
 _STYLE = Path(__file__).with_name("equation.css")
@@ -70,9 +71,8 @@ def _notes(model: Equation, scaled: bool) -> str:
             notes.append(f"$x_{{{terminal.subscript}}}$: {name}")
         elif unit:
             notes.append(f"{name} in {unit}")
-    sentences = [" · ".join(notes) + (", each scaled from 0 to 1." if scaled else ".")] * bool(
-        notes
-    )
+    ending = ", each scaled from 0 to 1." if scaled else "."
+    sentences = [" · ".join(notes) + ending] if notes else []
     if any(model.terminals[i].level is not None for i in algebra.terminals_in(terms)):
         sentences.append("A statement in square brackets is 1 if true, else 0.")
     latex = model.latex(scaled, width=None)
@@ -82,7 +82,7 @@ def _notes(model: Equation, scaled: bool) -> str:
 
 def export_panel(result: Result) -> None:
     model = result.model
-    stem = "gp-synthetic" if result.table.origin == "synthetic" else "gp"
+    stem = file_stem("gp", result.table)
     script, latex = model.python(), model.latex()
     with st.container(horizontal=True):
         download("Python function", f"{stem.replace('-', '_')}_equation.py", script)

@@ -3,9 +3,10 @@
 import plotly.graph_objects as go
 import streamlit as st
 
-from dashboard import charts, settings
+from dashboard.charts import plots
+from dashboard.state import settings
 from pima_models.evaluation.result import Result
-from pima_models.palette import INK, LIT
+from pima_models.rendering.palette import INK, LIT
 
 
 def front_panel(result: Result) -> None:
@@ -21,7 +22,7 @@ def front_panel(result: Result) -> None:
 
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(
-            "**The front:** the best equation of each size, on the training rows. Click one.",
+            "**The Pareto front:** the best equation of each size, in training. Click one.",
             width="stretch",
             help="Each of these has a lower training error than every smaller equation that the "
             "search met. Trying many and keeping the best held-out score flatters that score.",
@@ -34,7 +35,7 @@ def front_panel(result: Result) -> None:
                 on_click=lambda: settings.set_parameters("gp", chosen_size=0),
             )
     alt = "Training error against size, for the equations on the front"
-    charts.show(_front_figure(result), key, alt, on_select=choose, selection_mode="points")
+    plots.show(_front_figure(result), key, alt, on_select=choose, selection_mode="points")
 
 
 def _front_figure(result: Result) -> go.Figure:
@@ -56,7 +57,7 @@ def _front_figure(result: Result) -> go.Figure:
         hovertemplate="%{x} nodes, error %{y:.4f}<extra></extra>",
     )
     label = {"x": result.model.size, "y": result.model.record.error, "text": "Shown", "yshift": 18}
-    return charts.figure(
+    return plots.figure(
         [points],
         "Size (nodes)",
         "RMS error",

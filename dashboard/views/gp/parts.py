@@ -8,15 +8,16 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from dashboard import charts
-from dashboard.text import plot_text, shorten
-from dashboard.views.rows import some_rows
+from dashboard.charts import plots
+from dashboard.text import plot_text
 from dashboard.views.surface import decision_surface
+from dashboard.widgets.rows import some_rows
 from pima_models.evaluation.result import Result
 from pima_models.gp.diagram import genes_diagram
-from pima_models.gp.genes import LEVEL
 from pima_models.gp.influence import influence
+from pima_models.gp.kernels.genes import LEVEL
 from pima_models.gp.writing import PLAIN
+from pima_models.rendering.wording import shorten
 
 _MOST_ROWS, _MOST_INPUTS = 2000, 20
 _MOST_NODES_TOGETHER = 36
@@ -40,7 +41,7 @@ def genes_panel(result: Result) -> None:
         places = [names.index(chosen)]
     levels = 2 + max(int(record.genes[place][:, LEVEL].max()) for place in places)
     source = genes_diagram(record, model.names, places)
-    charts.show_diagram(source, "The genes as trees, under their weights", 62 * levels)
+    plots.show_diagram(source, "The genes as trees, under their weights", 62 * levels)
 
     spreads = model.contributions(_training_rows(result)[0]).std(axis=1)
     _bars(result, names, spreads, "Contribution to y", ".3f")
@@ -93,11 +94,11 @@ def _bars(result: Result, names: Sequence[str], values: Any, title: str, style: 
         hoverinfo="skip",
     )
     ticks = {"tickvals": places, "ticktext": [plot_text(shorten(name)) for name in names]}
-    chart = charts.figure(
+    chart = plots.figure(
         [bars],
         title,
         height=70 + 26 * len(names),
         xaxis={"tickformat": style},
         yaxis=ticks | {"autorange": "reversed", "showgrid": False},
     )
-    charts.show(chart, title, title)
+    plots.show(chart, title, title)

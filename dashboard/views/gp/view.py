@@ -2,17 +2,18 @@
 
 import streamlit as st
 
-from dashboard import settings
-from dashboard.method_page import View
+from dashboard.state import settings
 from dashboard.views.gp.equation import equation_panel, export_panel, show_equation
 from dashboard.views.gp.front import front_panel
 from dashboard.views.gp.parts import genes_panel, inputs_panel, surface_panel
-from dashboard.views.rows import pick_row, show_explanation
+from dashboard.views.method_page import View
 from dashboard.views.training import learning_curve, replay
+from dashboard.widgets.controls import HOW_IT_WORKS, MODEL, USE
+from dashboard.widgets.rows import pick_row, show_explanation
+from pima_models.core.pima import pima_names
+from pima_models.evaluation.experiment import Experiment
 from pima_models.evaluation.result import Result
-from pima_models.experiment import Experiment
 from pima_models.gp.entry import SECOND_RUN
-from pima_models.tables.pima import pima_names
 
 
 def _picture(result: Result) -> None:
@@ -55,12 +56,9 @@ def _paper_runs(experiment: Experiment) -> None:
 VIEW = View(
     _picture,
     {
-        "Genes": genes_panel,
-        "Evolution": _evolution,
-        "Inputs": inputs_panel,
-        "Surface": surface_panel,
-        "One row": _one_row,
-        "Export": export_panel,
+        MODEL: {"Genes": genes_panel, "Inputs": inputs_panel, "Surface": surface_panel},
+        HOW_IT_WORKS: {"Evolution": _evolution, "One row": _one_row},
+        USE: {"Export": export_panel},
     },
     _paper_runs,
 )

@@ -3,11 +3,11 @@
 import numpy as np
 import streamlit as st
 
-from dashboard import charts
+from dashboard.charts import plots
 from dashboard.text import md
-from dashboard.views.rows import pick_row, row_values
+from dashboard.widgets.rows import pick_row, row_values
 from pima_models.evaluation.result import Result
-from pima_models.nand.circuit import Circuit
+from pima_models.nand.model import Circuit
 from pima_models.nand.rule import Rule
 
 _LONGEST_SENTENCE = 330  # letters of the rule that fit under the circuit
@@ -29,11 +29,11 @@ def circuit_panel(result: Result) -> None:
         elif len(sentence := circuit.describe()) <= _LONGEST_SENTENCE:
             st.markdown(md(sentence))
         else:
-            st.caption("This circuit's rule is long. The Rule tab has it in full.")
+            st.caption("This circuit's rule is long. It is given in full below.")
 
 
 def show_circuit(circuit: Circuit, row: np.ndarray | None = None) -> None:
-    charts.show_diagram(circuit.diagram(row), "The circuit of NAND gates", height=350)
+    plots.show_diagram(circuit.diagram(row), "The circuit of NAND gates", height=350)
 
 
 def rule_panel(result: Result) -> None:

@@ -11,20 +11,21 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from dashboard import charts, settings
-from dashboard.controls import tied
+from dashboard.charts import plots
+from dashboard.charts.distributions import distribution_figure
+from dashboard.state import settings
 from dashboard.text import md
-from dashboard.views.data.figures import distribution_figure
+from dashboard.widgets.controls import tied
 from pima_models.evaluation.result import Result
-from pima_models.nand.classes import Input
-from pima_models.palette import NEUTRAL
+from pima_models.learning.bins import Bins
+from pima_models.rendering.palette import NEUTRAL
 
 
 def cuts_panel(result: Result) -> None:
     circuit, method = result.model, result.experiment.entry
     inputs = {one.column.name: one for one in circuit.inputs if one.cuts}
     if not inputs:
-        st.info("No input of this circuit holds numbers. A text column has a class for each value.")
+        st.info("No input of this circuit holds numbers. A text column has a bin for each value.")
         return
     # The link may be ahead of the result, and may spell a name another way.
     edits = {
@@ -40,7 +41,7 @@ def cuts_panel(result: Result) -> None:
     with choices:
         name = st.selectbox("Input", inputs, key="nand input", persist_state="session")
         one, cuts = inputs[name], edits.get(name, inputs[name].cuts)
-        st.dataframe(_classes(result, one), hide_index=True, alt="Training rows in each class")
+        st.dataframe(_bin_table(result, one), hide_index=True, alt="Training rows in each bin")
         st.button(
             "Undo my cuts of this input",
             icon=":material/undo:",
@@ -53,10 +54,10 @@ def cuts_panel(result: Result) -> None:
             f"Cut points of {md(one.column.title)}",
             **_scale(result.matrix[result.folds[0].train, one.position], cuts),
             format="%g",
-            help="Moving one trains again. Put both on one value for two classes instead of three.",
+            help="Moving one trains again. Put both on one value for two bins instead of three.",
             **tied(f"nand cuts {name}", (cuts[0], cuts[-1]), partial(store, name), "value"),
         )
-        charts.show(_figure(result, one), "cuts", "The input's distribution, with its cut points")
+        plots.show(_figure(result, one), "cuts", "The input's distribution, with its cut points")
     columns = len(circuit.schema.columns)
     st.caption(
         f"The counts and bars are of training rows, with gaps filled in. The search may use "
@@ -80,21 +81,21 @@ def _scale(values: np.ndarray, cuts: Sequence[float]) -> dict[str, Any]:
     }
 
 
-def _classes(result: Result, one: Input) -> pd.DataFrame:
+def _bin_table(result: Result, one: Bins) -> pd.DataFrame:
     train = result.folds[0].train
     member = one.member(result.matrix[train])
     rows, positives = member.sum(axis=1), member[:, result.table.labels[train] == 1].sum(axis=1)
     shares = [f"{p / n:.0%}" if n else "undefined" for p, n in zip(positives, rows, strict=True)]
     return pd.DataFrame(
         {
-            "Class": [one.condition([kind]) for kind in range(one.count)],
+            "Bin": [one.words([kind]) for kind in range(one.named)],
             "Rows": rows,
             f"Share {result.table.classes[1]}": shares,
         }
     )
 
 
-def _figure(result: Result, one: Input) -> go.Figure:
+def _figure(result: Result, one: Bins) -> go.Figure:
     train, name = result.folds[0].train, one.column.name
     values = pd.DataFrame({name: result.matrix[train, one.position]})
     rows = replace(result.table, frame=values, labels=result.table.labels[train])

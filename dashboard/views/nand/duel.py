@@ -8,16 +8,17 @@ import plotly.graph_objects as go
 import streamlit as st
 from plotly.colors import hex_to_rgb
 
-from dashboard import charts, settings
-from dashboard.controls import control
-from dashboard.following import QUICK_SECONDS, follow
+from dashboard.charts import plots
+from dashboard.jobs.tracking import QUICK_SECONDS, track
+from dashboard.state import settings
 from dashboard.views.nand.evolution import along, generation_axis
+from dashboard.widgets.controls import control
 from pima_models.evaluation.display import show_seconds
 from pima_models.evaluation.result import Result
 from pima_models.evaluation.sweep import SEEDS
 from pima_models.methods import METHODS
-from pima_models.nand.duel import OPTIMISERS, Duel, Pairing, duel
-from pima_models.palette import NEUTRAL
+from pima_models.rendering.palette import NEUTRAL
+from pima_models.studies.duel import OPTIMISERS, Duel, Pairing, duel
 
 _SEEDS = replace(SEEDS, help="Each seed splits the rows anew, the same way for both optimisers.")
 
@@ -28,7 +29,7 @@ def duel_panel(result: Result) -> None:
     meaning, slider = st.columns([3, 1], gap="medium")
     meaning.markdown(
         f"Each optimiser gets **{budget['population']:,} individuals for "
-        f"{budget['generations']:,} generations**, with the same rows, classes and gates. Rates "
+        f"{budget['generations']:,} generations**, with the same rows, bins and gates. Rates "
         f"and ranges are the {preset} preset's, with any changes that you made to it."
     )
     with slider:
@@ -41,7 +42,7 @@ def duel_panel(result: Result) -> None:
     pairing = Pairing.of(shown, own, seeds)
     quick = pairing.estimate_seconds() < QUICK_SECONDS
     work = partial(duel, pairing)
-    state = follow("nand duel", pairing, work, auto=quick, verb="Run both", live=_show)
+    state = track("nand duel", pairing, work, auto=quick, verb="Run both", live=_show)
     if state.fresh:
         _show(state.value)
 
@@ -50,10 +51,10 @@ def _show(found: Duel) -> None:
     st.markdown(f"**{found.finding}**")
     climbs, scores = st.columns(2, gap="medium")
     with climbs:
-        charts.show(_climb_figure(found), "duel climb", "Training accuracy as both searches go on")
+        plots.show(_climb_figure(found), "duel climb", "Training accuracy as both searches go on")
         st.caption("The line is the mean over the seeds, and the band runs from worst to best.")
     with scores:
-        charts.show(_seed_figure(found), "duel seeds", "Held-out accuracy with each seed")
+        plots.show(_seed_figure(found), "duel seeds", "Held-out accuracy with each seed")
         st.caption("With each seed, both are scored on the same held-out rows.")
     lines = {
         name: {
@@ -80,7 +81,7 @@ def _climb_figure(found: Duel) -> go.Figure:
             edge(y=accuracies.max(axis=0), fill="tonexty", fillcolor=shade),
             line(y=accuracies.mean(axis=0), line_color=colour, line_dash=dash, hoverinfo="y+name"),
         ]
-    return charts.figure(
+    return plots.figure(
         traces,
         "Generation",
         "Accuracy on training rows",
@@ -110,7 +111,7 @@ def _seed_figure(found: Duel) -> go.Figure:
         name="Always the majority",
         line={"color": NEUTRAL, "dash": "dot"},
     )
-    return charts.figure(
+    return plots.figure(
         [*marks, majority],
         "Seed",
         "Accuracy on held-out rows",

@@ -5,10 +5,12 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from dashboard import charts
+from dashboard.charts import plots
+from dashboard.charts.curves import curve_figure
 from dashboard.views.nand.circuit import show_circuit
-from dashboard.views.training import curve_figure, replay
+from dashboard.views.training import replay
 from pima_models.evaluation.result import Result
+from pima_models.rendering.wording import counted
 
 _START = 0.5  # where generation 0 stands on a logarithmic axis
 
@@ -17,7 +19,7 @@ def evolution_panel(result: Result) -> None:
     generation, circuit = replay(result)
     picture, curves = st.columns([3, 2], gap="medium")
     with picture:
-        gates = f"{circuit.size} gate{'s' * (circuit.size > 1)}"
+        gates = counted(circuit.size, "gate")
         st.markdown(f"**The best by generation {generation:,}** has {gates}.")
         show_circuit(circuit)
     with curves:
@@ -25,7 +27,7 @@ def evolution_panel(result: Result) -> None:
         chart = curve_figure(result, 340, along(generation))
         chart.update_traces(x=along(steps), line_shape="hv", hovertemplate="%{y:.1%}")
         chart.update_xaxes(generation_axis(steps.max()))
-        charts.show(chart, "curve", "Training and held-out accuracy as the search went on")
+        plots.show(chart, "curve", "Training and held-out accuracy as the search went on")
         st.caption(
             "Each step is a fitter circuit: more training rows right, or fewer gates. The search "
             "never sees the held-out rows, so their curve can fall."

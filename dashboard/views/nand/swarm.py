@@ -7,12 +7,13 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from dashboard import charts, link
+from dashboard.charts import plots
+from dashboard.state import link
 from dashboard.views.nand.evolution import generation_axis
 from pima_models.evaluation.result import Result
-from pima_models.nand.bait_ball import ALONE, ATTRACTION, ORIENTATION, REPULSION
+from pima_models.nand.kernels.bait_ball import ALONE, ATTRACTION, ORIENTATION, REPULSION
 from pima_models.nand.search import Scene, Trace
-from pima_models.palette import INK, LIT, NEUTRAL, PAPER
+from pima_models.rendering.palette import INK, LIT, NEUTRAL, PAPER
 
 _STATES = {
     REPULSION: ("Repulsion (R)", "#CC5FA0"),
@@ -30,7 +31,7 @@ def swarm_panel(result: Result) -> None:
     with picture:
         chart = _gathering_figure(trace, result.experiment.entry.colour)
         key = f"swarm {hash(result.experiment)}"  # Plotly would keep the last result's frames
-        charts.show(chart, key, "Each individual's distance from the fittest")
+        plots.show(chart, key, "Each individual's distance from the fittest")
         st.caption(
             "Each mark is an individual, and the star is the fittest. Distance from the star "
             "counts the bits in which they differ; direction means nothing."
@@ -66,10 +67,10 @@ def _states(trace: Trace) -> None:
         for state, (name, colour) in seen.items()
     ]
     axis = generation_axis(generations[-1])
-    chart = charts.figure(
+    chart = plots.figure(
         areas, "Generation", "Individuals", 250, xaxis=axis, legend_traceorder="normal"
     )
-    charts.show(chart, "states", "How many individuals were in each state")
+    plots.show(chart, "states", "How many individuals were in each state")
     found = {name: trace.ergodicity(state) for state, (name, _) in seen.items()}
     lines = {
         name: (f"{each.crowd:.0%}", f"{each.lives.mean():.0%}", f"{each.values.mean():.3f}")
@@ -97,7 +98,7 @@ def _gathering_figure(trace: Trace, colour: str) -> go.Figure:
     crowd = go.Scatter(_marks(trace.scenes[-1]), mode="markers", hoverinfo="skip").update(
         marker=marker
     )
-    chart = charts.figure(
+    chart = plots.figure(
         [crowd, go.Scatter(x=[0], y=[0], marker=star, hoverinfo="skip")],
         height=440,
         xaxis=hidden,

@@ -2,15 +2,16 @@
 
 import streamlit as st
 
-from dashboard import settings
-from dashboard.method_page import View
+from dashboard.state import settings
+from dashboard.views.method_page import View
 from dashboard.views.nand.chromosome import chromosome_panel
 from dashboard.views.nand.circuit import circuit_panel, rule_panel
 from dashboard.views.nand.cuts import cuts_panel
 from dashboard.views.nand.duel import duel_panel
 from dashboard.views.nand.evolution import evolution_panel
 from dashboard.views.nand.swarm import swarm_panel
-from pima_models.experiment import Experiment
+from dashboard.widgets.controls import BUILD, HOW_IT_WORKS, MODEL, SCORES
+from pima_models.evaluation.experiment import Experiment
 
 
 def _paper_run(experiment: Experiment) -> None:
@@ -23,12 +24,10 @@ def _paper_run(experiment: Experiment) -> None:
 VIEW = View(
     circuit_panel,
     {
-        "Rule": rule_panel,
-        "Chromosome": chromosome_panel,
-        "Cut points": cuts_panel,
-        "Evolution": evolution_panel,
-        "Swarm": swarm_panel,
-        "GA and EBBM": duel_panel,
+        MODEL: {"Rule": rule_panel, "Chromosome": chromosome_panel},
+        HOW_IT_WORKS: {"Evolution": evolution_panel, "Swarm": swarm_panel},
+        BUILD: {"Cut points": cuts_panel},
+        SCORES: {"GA and EBBM": duel_panel},
     },
     _paper_run,
 )

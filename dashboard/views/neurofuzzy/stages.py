@@ -7,12 +7,13 @@ import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
-from dashboard import charts
-from dashboard.text import md, plot_text, shorten
+from dashboard.charts import plots
+from dashboard.text import md, plot_text
 from pima_models.fuzzy.sets import Variable
 from pima_models.methods import METHODS
-from pima_models.neurofuzzy.chain import Chain
-from pima_models.palette import NEUTRAL
+from pima_models.neurofuzzy.model import Chain
+from pima_models.rendering.palette import NEUTRAL
+from pima_models.rendering.wording import shorten
 
 _COLOUR = METHODS["neuro-fuzzy"].colour
 _CURVE_POINTS = 21
@@ -26,7 +27,7 @@ def sets_before_and_after(chain: Chain, after: Sequence[Variable]) -> None:
         for position in chain.moving:
             chart = _sets_figure(chain.starting[position], after[position], height)
             alt = f"The sets of {md(after[position].name)}, before and after learning"
-            charts.show(chart, f"sets {position}", alt)
+            plots.show(chart, f"sets {position}", alt)
 
 
 def _sets_figure(before: Variable, after: Variable, height: int) -> go.Figure:
@@ -44,7 +45,7 @@ def _sets_figure(before: Variable, after: Variable, height: int) -> go.Figure:
         | {"y": 1, "yanchor": "bottom", "yshift": 13 * (i % 2) - 2}
         for i, each in enumerate(after.sets)
     ]
-    return charts.figure(
+    return plots.figure(
         traces,
         shorten(after.column.title),
         "Degree",
@@ -86,27 +87,29 @@ def error_by_epoch(chain: Chain, rows: np.ndarray, target: np.ndarray) -> None:
     memorised = (
         " A held-out error far above the training error means that ANFIS has memorised its rows: "
         "try fewer inputs or a larger ridge."
-    ) * (held_out[-1] > 1.5 * training[-1])
+        if held_out[-1] > 1.5 * training[-1]
+        else ""
+    )
     whole = {"dtick": 1} if last < 10 else None
-    chart = charts.figure(traces, "Epoch", "Root mean square error", xaxis=whole)
-    charts.show(chart, "errors", "ANFIS's error at each epoch")
+    chart = plots.figure(traces, "Epoch", "Root mean square error", xaxis=whole)
+    plots.show(chart, "errors", "ANFIS's error at each epoch")
     st.caption(
-        f"ANFIS has {np.prod(chain.epochs[0].system.outputs.shape[:-1]):,} rules, one for each "
-        "combination of sets. In an epoch it fits their outputs by least squares, then moves the "
-        "sets down the error's gradient. Only its sets are passed on. Training never sees the "
+        f"ANFIS has {np.prod(chain.epochs[0].system.outputs.shape[:-1]):,} Sugeno rules, one for "
+        "each combination of sets. In an epoch it fits their outputs by least squares, then moves "
+        "the sets down the error's gradient. Only its sets are passed on. Training never sees the "
         f"held-out rows: their curve is worked out afterwards.{memorised}"
     )
 
 
 def tree_panel(chain: Chain, row: np.ndarray | None = None) -> None:
-    charts.show_diagram(chain.diagram(row), "The decision tree whose leaves are the rules", 440)
+    plots.show_diagram(chain.diagram(row), "The decision tree whose leaves are the rules", 440)
     mixed = (
         f" The counts include {chain.mixed_rows:,} mixed rows, each put together from different "
         "training rows of one class."
     )
     st.caption(
         "C4.5 sees each value as its strongest set, and each leaf becomes a rule. A leaf shows its "
-        f"class and that class's share of its rows.{mixed * bool(chain.mixed_rows)} The rules then "
-        "fire by degrees, so near a border the verdict can differ from the leaf's. Edits do not "
-        "change the tree."
+        f"class and that class's share of its rows.{mixed if chain.mixed_rows else ''} The rules "
+        "then fire by degrees, so near a border the verdict can differ from the leaf's. Edits do "
+        "not change the tree."
     )

@@ -2,14 +2,15 @@
 
 import streamlit as st
 
-from dashboard.method_page import View
 from dashboard.text import md
 from dashboard.views.fuzzy.view import rules_panel, sets_panel, viewer_panel
+from dashboard.views.method_page import View
 from dashboard.views.neurofuzzy.stages import error_by_epoch, sets_before_and_after, tree_panel
-from dashboard.views.rows import pick_row, row_values, some_rows
 from dashboard.views.surface import decision_surface
+from dashboard.widgets.controls import BUILD, HOW_IT_WORKS, MODEL
+from dashboard.widgets.rows import pick_row, row_values, some_rows
 from pima_models.evaluation.result import Result
-from pima_models.neurofuzzy.chain import Chain
+from pima_models.neurofuzzy.model import Chain
 
 _CURVE_ROWS = 1000
 _NOTHING_TO_MOVE = "None of the inputs holds varying numbers, so ANFIS has no sets to move."
@@ -35,9 +36,9 @@ def _picture(result: Result) -> None:
     words = [after[i].name for i in chain.wording.inputs if after[i].is_text]
     fixed = f" Inputs that hold words need no learning: {md(', '.join(words))}."
     st.caption(
-        "Dashed: the sets before learning. Solid: after ANFIS, a fuzzy system trained like a "
+        "Dashed: the sets before learning. Solid: after ANFIS, a Sugeno system trained like a "
         f"neural network, has moved them. The model keeps those of epoch {chain.best_epoch}."
-        f"{fixed * bool(words)} This is an adaptation: the paper had other patients and four "
+        f"{fixed if words else ''} This is an adaptation: the paper had other patients and four "
         "classes, as on the Glycemic study page."
     )
 
@@ -64,11 +65,12 @@ def _learning(result: Result) -> None:
 VIEW = View(
     _picture,
     {
-        "Tree": _tree,
-        "Rules": lambda result: rules_panel(result, _chain(result).system),
-        "Rule viewer": viewer_panel,
-        "Edit sets": lambda result: sets_panel(result, _chain(result).system),
-        "Learning": _learning,
-        "Surface": lambda result: decision_surface(result, _chain(result).system.used),
+        MODEL: {
+            "Tree": _tree,
+            "Rules": lambda result: rules_panel(result, _chain(result).system),
+            "Surface": lambda result: decision_surface(result, _chain(result).system.used),
+        },
+        HOW_IT_WORKS: {"Rule viewer": viewer_panel, "Learning": _learning},
+        BUILD: {"Edit sets": lambda result: sets_panel(result, _chain(result).system)},
     },
 )

@@ -5,11 +5,11 @@ from typing import Any
 import plotly.graph_objects as go
 import streamlit as st
 
-from dashboard import charts
+from dashboard.charts import plots
+from dashboard.charts.ranking import ranking_axis, ranking_height
 from dashboard.text import md
-from dashboard.views.compare.leaderboard import ranking_axis, ranking_height
-from pima_models.palette import NEUTRAL
-from pima_models.papers.findings import PAPERS, Finding, PaperCheck
+from pima_models.rendering.palette import NEUTRAL
+from pima_models.studies.papers.findings import PAPERS, Finding, PaperCheck
 
 _BADGES = {"reproduced": "green", "not reproduced": "red", "cannot be checked": "gray"}
 _OURS, _PUBLISHED = "#0E9F8E", "#D65F9E"
@@ -19,7 +19,7 @@ def paper_panel(paper: str, check: PaperCheck) -> None:
     findings = [finding for finding in check.findings if finding.paper == paper]
     st.caption(f"{PAPERS[paper]}. {check.source}")
     if measured := [finding for finding in findings if finding.ours and finding.percent]:
-        charts.show(_claims_figure(measured), "claims", "Published figures beside ours")
+        plots.show(_claims_figure(measured), "claims", "Published figures beside ours")
     for finding in findings:
         with st.container(border=True, gap="xxsmall"):
             st.markdown(
@@ -73,9 +73,9 @@ def _claims_figure(findings: list[Finding]) -> go.Figure:
         if any(values)
     ]
     names = [finding.claim for finding in findings]
-    percent = {"tickformat": ".0%", "showgrid": True, "side": "top"}
+    percent = {"tickformat": "~%", "showgrid": True, "side": "top"}
     height = ranking_height(names) + 30
-    return charts.figure(
+    return plots.figure(
         traces,
         "",
         "",

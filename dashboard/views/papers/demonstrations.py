@@ -1,24 +1,24 @@
 """The two classroom demonstrations, run live."""
 
 from functools import partial
-from typing import Any
 
 import plotly.graph_objects as go
 import streamlit as st
 
-from dashboard import charts
-from dashboard.controls import control
-from dashboard.following import QUICK_SECONDS, follow, shared_run
-from dashboard.text import md, plot_text, shorten
+from dashboard.charts import plots
+from dashboard.jobs.tracking import QUICK_SECONDS, shared_run, track
+from dashboard.text import md, plot_text
+from dashboard.widgets.controls import control
+from pima_models.core.parameters import Integer
+from pima_models.evaluation.experiment import SEED
+from pima_models.evaluation.parallel import run_all
 from pima_models.evaluation.result import Result
-from pima_models.experiment import SEED, Experiment
 from pima_models.learning.sampling import sample_rows
 from pima_models.methods import METHODS
-from pima_models.palette import CLASS_COLOURS, NEUTRAL
-from pima_models.papers.demonstrations import leak_experiments, luck_experiment
-from pima_models.papers.findings import CLASSROOM, PaperCheck
-from pima_models.parameters import Integer
-from pima_models.progress import Progress
+from pima_models.rendering.palette import CLASS_COLOURS, NEUTRAL
+from pima_models.rendering.wording import shorten
+from pima_models.studies.demonstrations import leak_experiments, luck_experiment
+from pima_models.studies.papers.findings import CLASSROOM, PaperCheck
 from pima_models.tables.table import Table
 
 _SPLITS = Integer("splits", "Splits", "How many times to shuffle.", low=10, high=1000, log=True)
@@ -35,7 +35,8 @@ def leak_panel(table: Table, check: PaperCheck) -> None:
         return
     experiments = leak_experiments(table)
     quick = experiments[0].estimate_seconds() < QUICK_SECONDS
-    state = follow("leak", experiments, partial(_run_both, experiments), auto=quick, verb="Run it")
+    work = partial(run_all, experiments, list, runner=shared_run)
+    state = track("leak", experiments, work, auto=quick, verb="Run it")
     if state.fresh and len(state.value) == 2:
         honest, leaked = (result.test.accuracy.value for result in state.value)
         scores, picture = st.columns([1, 2], gap="medium")
@@ -51,17 +52,8 @@ def leak_panel(table: Table, check: PaperCheck) -> None:
         scores.caption(_measured("A random forest", state.value[0]))
         with picture:
             chart = _filled_figure(experiments[1].table, str(gaps.idxmax()))
-            charts.show(chart, "leak", "After the leak, each class has a spike at its own median")
+            plots.show(chart, "leak", "After the leak, each class has a spike at its own median")
     _on_the_original(check, 0)
-
-
-def _run_both(experiments: tuple[Experiment, ...], progress: Progress[Any]) -> list[Result]:
-    results: list[Result] = []
-    for experiment in experiments:
-        results.append(
-            shared_run(experiment, lambda done, _: progress((len(results) + done) / 2, list))
-        )
-    return results
 
 
 def _filled_figure(table: Table, column: str) -> go.Figure:
@@ -76,7 +68,7 @@ def _filled_figure(table: Table, column: str) -> go.Figure:
         )
         for label, name in enumerate(table.classes)
     ]
-    return charts.figure(traces, f"{column}, after the leak", "Rows", barmode="stack")
+    return plots.figure(traces, f"{column}, after the leak", "Rows", barmode="stack")
 
 
 def luck_panel(table: Table, check: PaperCheck) -> None:
@@ -88,7 +80,7 @@ def luck_panel(table: Table, check: PaperCheck) -> None:
         splits, seed = control(_SPLITS, "papers.splits", 200), control(SEED, "seed", 0)
     experiment = luck_experiment(table, splits, seed)
     quick = experiment.estimate_seconds() < 3 * QUICK_SECONDS
-    state = follow(
+    state = track(
         "luck", experiment, partial(shared_run, experiment), auto=quick, verb="Run it", live=_heap
     )
     if state.fresh:
@@ -103,13 +95,13 @@ def _heap(result: Result) -> None:
     rows = len(result.folds[0].test)
     bins = {"start": -0.5 / rows, "size": (1 + rows // 300) / rows}
     heap = go.Histogram(x=scores, xbins=bins, marker={"color": METHODS["logistic"].colour})
-    chart = charts.figure(
-        [heap], "Held-out accuracy", "Splits", 260, xaxis={"tickformat": ".0%"}, bargap=0.1
+    chart = plots.figure(
+        [heap], "Held-out accuracy", "Splits", 260, xaxis={"tickformat": "~%"}, bargap=0.1
     )
     chart.add_vline(
         result.majority, line={"color": NEUTRAL, "dash": "dash"}, annotation_text="Majority"
     )
-    charts.show(chart, "luck", "The spread of accuracy over random splits")
+    plots.show(chart, "luck", "The spread of accuracy over random splits")
     st.caption(_measured("Logistic regression", result))
 
 

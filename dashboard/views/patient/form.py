@@ -9,14 +9,14 @@ import pandas as pd
 import streamlit as st
 from pydantic import Field
 
-from dashboard import link
-from dashboard.controls import tied
+from dashboard.state import link
 from dashboard.text import md
-from dashboard.views.rows import row_names
-from pima_models.evaluation.flipping import Span
+from dashboard.widgets.controls import tied
+from dashboard.widgets.rows import row_names
+from pima_models.core.parameters import Integer, Structured
+from pima_models.core.schema import LARGEST_VALUE, Column
+from pima_models.evaluation.counterfactual import Span
 from pima_models.evaluation.result import Result
-from pima_models.parameters import Integer, Structured
-from pima_models.schema import LARGEST_VALUE, Column
 
 _ROW = Integer("row", "Row", "", low=0, high=10**6)
 _Number = Annotated[float, Field(ge=-LARGEST_VALUE, le=LARGEST_VALUE)]

@@ -8,19 +8,19 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from dashboard import charts
-from dashboard.text import md, plot_text, shorten
-from dashboard.views.compare.leaderboard import ranking_axis, ranking_height
-from dashboard.views.rows import FILLED_IN, show_steps
-from pima_models.evaluation.flipping import Span, smallest_flip
+from dashboard.charts import plots
+from dashboard.charts.ranking import ranking_axis, ranking_height
+from dashboard.text import md, plot_text
+from dashboard.widgets.rows import FILLED_IN, show_steps
+from pima_models.core.model import Explanation
+from pima_models.evaluation.counterfactual import Span, smallest_flip
 from pima_models.evaluation.result import Result
-from pima_models.model import Explanation
-from pima_models.palette import CLASS_COLOURS, NEUTRAL
-from pima_models.rendering.wording import beside
+from pima_models.rendering.palette import CLASS_COLOURS, NEUTRAL
+from pima_models.rendering.wording import beside, shorten
 
 _BADGES = ("blue", "orange")  # the classes' colours
 _LONGEST_DIAGRAM, _MOST_STEPS = 30_000, 200
-_HEIGHT, _LINE = 300, 35  # pixels; half a line shows that there are more
+_HEIGHT = 300
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ def tally(verdicts: list[Verdict]) -> None:
             )
         )
     border = {"type": "line", "x0": 0.5, "x1": 0.5, "yref": "paper", "y0": 0, "y1": 1}
-    chart = charts.figure(
+    chart = plots.figure(
         traces,
         f"Score: above 0.5 says {shorten(classes[1])}",
         height=ranking_height(names),
@@ -74,14 +74,14 @@ def tally(verdicts: list[Verdict]) -> None:
         showlegend=True,
         shapes=[border | {"line": {"color": NEUTRAL}}],
     )
-    charts.show(chart, "verdicts", "Each model's score for this patient")
+    plots.show(chart, "verdicts", "Each model's score for this patient")
 
 
 def explanations(verdicts: list[Verdict], spans: list[Span]) -> None:
     for verdict in verdicts:
         result, explanation = verdict.result, verdict.result.estimator.explain(verdict.patient)
         says = f":{_BADGES[verdict.label]}-badge[{md(result.table.classes[verdict.label])}]"
-        words, working = st.container(border=True).columns([1, 2])
+        words, working = st.container(border=True).columns([1, 2.6])
         words.markdown(
             f"**{md(verdict.name)}** {says}\n\n{md(explanation.summary)}\n\n"
             f":material/swap_horiz: {_flip_sentence(verdict, spans)}"
@@ -98,11 +98,10 @@ def _working(verdict: Verdict, explanation: Explanation) -> None:
     model, steps = verdict.result.model, explanation.steps
     diagram = None if model.latex() else model.diagram(verdict.row)  # an equation shows its terms
     if diagram and len(diagram) < _LONGEST_DIAGRAM:
-        charts.show_diagram(diagram, f"{verdict.name}, with this patient's path lit", _HEIGHT)
+        plots.show_diagram(diagram, f"{verdict.name}, with this patient's path lit", _HEIGHT)
     elif len(steps):
-        height = min(_HEIGHT, _LINE * (len(steps) + 1) + 2)
-        alt = f"The steps of {verdict.name}"
-        show_steps(steps.head(_MOST_STEPS), explanation.digits, height=height, alt=alt)
+        key = f"steps {verdict.result.experiment.method}"
+        show_steps(steps.head(_MOST_STEPS), explanation.digits, key, height=_HEIGHT)
 
 
 def _flip_sentence(verdict: Verdict, spans: list[Span]) -> str:

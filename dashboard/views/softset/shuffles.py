@@ -5,14 +5,14 @@ from functools import partial
 import plotly.graph_objects as go
 import streamlit as st
 
-from dashboard import charts
-from dashboard.controls import control
-from dashboard.following import QUICK_SECONDS, follow, shared_run
+from dashboard.charts import plots
+from dashboard.jobs.tracking import QUICK_SECONDS, shared_run, track
 from dashboard.text import md, plot_text
+from dashboard.widgets.controls import control
+from pima_models.core.parameters import Integer
 from pima_models.evaluation.result import Result
-from pima_models.palette import NEUTRAL
-from pima_models.parameters import Integer
-from pima_models.softset.shuffles import Shuffled, paper_experiments, run_shuffles
+from pima_models.rendering.palette import NEUTRAL
+from pima_models.studies.shuffles import Shuffled, paper_experiments, run_shuffles
 
 _SHUFFLES = Integer(
     "shuffles", "Shuffles", "How often to shuffle and split.", low=2, high=1000, log=True
@@ -25,15 +25,15 @@ def shuffles_panel(result: Result) -> None:
     experiments = paper_experiments(result.experiment, repeats)
     quick = sum(each.estimate_seconds() for each in experiments) < QUICK_SECONDS
     work = partial(run_shuffles, experiments, runner=shared_run)
-    state = follow("shuffles", experiments, work, auto=quick, verb="Shuffle")
+    state = track("shuffles", experiments, work, auto=quick, verb="Shuffle")
     if not (state.fresh and state.value):
         return
     runs: list[Shuffled] = state.value
     accuracy, time = st.columns([3, 2], gap="medium")
     with accuracy:
-        charts.show(_accuracy_figure(runs), "shuffled", "Each classifier's accuracy by shuffle")
+        plots.show(_accuracy_figure(runs), "shuffled", "Each classifier's accuracy by shuffle")
     with time:
-        charts.show(_time_figure(runs), "timed", "Each classifier's time for one shuffle")
+        plots.show(_time_figure(runs), "timed", "Each classifier's time for one shuffle")
     first = runs[0].result
     st.caption(
         f"As in the paper, the {len(first.table.labels):,} complete rows of "
@@ -47,7 +47,7 @@ def shuffles_panel(result: Result) -> None:
 def _accuracy_figure(runs: list[Shuffled]) -> go.Figure:
     traces = []
     for run in runs:
-        experiment, found = run.result.experiment, run.accuracies
+        experiment, found = run.result.experiment, run.result.fold_accuracies
         name = (
             f"{plot_text(experiment.title)}<br><b>{found.mean():.1%} ± {100 * found.std():.1f}</b>"
         )
@@ -61,11 +61,11 @@ def _accuracy_figure(runs: list[Shuffled]) -> go.Figure:
                 hoverinfo="x",
             )
         )
-    chart = charts.figure(
+    chart = plots.figure(
         traces,
         "Accuracy on held-out rows",
         height=380,
-        xaxis={"tickformat": ".0%"},
+        xaxis={"tickformat": "~%"},
         yaxis={"autorange": "reversed"},
         showlegend=False,
     )
@@ -82,6 +82,6 @@ def _time_figure(runs: list[Shuffled]) -> go.Figure:
         texttemplate="%{x:.1f}",
         hoverinfo="skip",
     )
-    return charts.figure(
+    return plots.figure(
         [bars], "Time to train and classify (ms)", height=380, yaxis={"autorange": "reversed"}
     )

@@ -4,15 +4,16 @@ from typing import Any
 
 import streamlit as st
 
-from dashboard import link, settings
-from dashboard.controls import control, round_steps, tied
+from dashboard.state import link, settings
 from dashboard.text import md
-from pima_models.errors import InputError
+from dashboard.widgets.controls import control, round_steps, tied
+from dashboard.widgets.settings import design_controls, parameter_controls
+from pima_models.core.errors import InputError
+from pima_models.core.parameters import Choice, Integer, Real
 from pima_models.evaluation.axes import STEPS, Axis, read_range, sweepable, usual_values
+from pima_models.evaluation.experiment import Experiment
 from pima_models.evaluation.sweep import SEEDS, Plan
-from pima_models.experiment import Experiment
 from pima_models.methods import METHODS
-from pima_models.parameters import Choice, Integer, Real
 from pima_models.tables.table import Table
 
 _METHOD = Choice(
@@ -47,9 +48,9 @@ def choose_plan(table: Table) -> Plan:
     seeds = control(SEEDS, "sweep.seeds", Plan.seeds)
     with st.expander("Preset and other parameters"):
         st.caption("A parameter that is being varied ignores its control here.")
-        settings.parameter_controls(method, table)
+        parameter_controls(method, table)
     with st.expander("Scoring and first seed"):
-        settings.design_controls(method)
+        design_controls(method)
     return Plan(experiment, tuple(axes), seeds)
 
 

@@ -2,14 +2,15 @@
 
 import streamlit as st
 
-from dashboard import link, settings
-from dashboard.following import shared_run
-from dashboard.report import html_report
-from dashboard.views.rows import download
+from dashboard.jobs.tracking import shared_run
+from dashboard.state import link, settings
+from dashboard.views.report import html_report
 from dashboard.views.sweep.figures import curve_figure, finding, heat_figures
-from pima_models.escaping import csv_bytes
+from dashboard.views.use import file_stem, link_and_program
+from dashboard.widgets.rows import download
+from pima_models.evaluation.snippet import python_snippet
 from pima_models.evaluation.sweep import Cell, Plan, Sweep
-from pima_models.snippet import python_snippet
+from pima_models.rendering.escaping import csv_bytes
 
 _MOST_REPORT_SECONDS = 60  # the report trains the best setting again, and a download has no Stop
 
@@ -17,7 +18,7 @@ _MOST_REPORT_SECONDS = 60  # the report trains the best setting again, and a dow
 def take_away(found: Sweep, best: Cell, measure: str) -> None:
     experiment, lines = found.plan.experiment, found.table()
     st.dataframe(lines, hide_index=True, placeholder="", alt="Every setting's scores")
-    stem = experiment.method + "-synthetic" * (experiment.table.origin == "synthetic") + "-sweep"
+    stem = file_stem(experiment.method, experiment.table) + "-sweep"
     slow = best.experiment.estimate_seconds() > _MOST_REPORT_SECONDS
     with st.container(horizontal=True):
         download(
@@ -28,12 +29,8 @@ def take_away(found: Sweep, best: Cell, measure: str) -> None:
             help="The best setting is slow. Open it on its page for a report." if slow else None,
         )
         download("This table (CSV)", f"{stem}.csv", lambda: csv_bytes(lines))
-    if not found.is_whole:
-        st.caption("This sweep was stopped early. The link and the program run it to its end.")
-    st.markdown("**The link** sets up this sweep, with its seeds.")
-    st.code(link.address("sweep", _entries(found.plan)), None, wrap_lines=True)
-    st.markdown("**This program** trains the best setting, and then gives the same numbers.")
-    st.code(_snippet(found.plan, best), "python")
+    address = link.address("sweep", _entries(found.plan))
+    link_and_program("sweep", address, _snippet(found.plan, best), not found.is_whole)
 
 
 def report(found: Sweep, best: Cell, measure: str) -> str:
@@ -45,7 +42,7 @@ def report(found: Sweep, best: Cell, measure: str) -> str:
         figures = [chart.update_layout(title=side, margin_t=48) for side, chart in maps]
     findings = [
         finding(found, best, measure),
-        found.provenance + " It was stopped early." * (not found.is_whole),
+        found.provenance + (" It was stopped early." if not found.is_whole else ""),
         "The charts show the whole sweep. The rest is the best setting, with the first seed.",
     ]
     return html_report([shared_run(best.experiment)], findings=findings, figures=figures)

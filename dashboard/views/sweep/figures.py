@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 
 import plotly.graph_objects as go
 
-from dashboard import charts
+from dashboard.charts import plots
+from dashboard.charts.heat_map import Square, heat_map, ticks
 from dashboard.text import plot_text
-from dashboard.views.heat_map import Square, heat_map, ticks
+from pima_models.core.parameters import Integer, Real
 from pima_models.evaluation.axes import Axis
 from pima_models.evaluation.sweep import OPTIMISM, Cell, Plan, Sweep
-from pima_models.palette import LIT, NEUTRAL
-from pima_models.parameters import Integer, Real
+from pima_models.rendering.palette import LIT, NEUTRAL
 
 _HEIGHT = 400
 _GAP = "✕"
@@ -91,9 +91,9 @@ def curve_figure(found: Sweep, measure: str) -> go.Figure:
         )
     traces += _curve_marks(found, measure, places)
     labels = _labels(plan, plan.axes[0])
-    return charts.figure(
+    return plots.figure(
         traces,
-        parameter.label + " (logarithmic)" * getattr(parameter, "log", False),
+        parameter.label + (" (logarithmic)" if getattr(parameter, "log", False) else ""),
         f"Size ({method.size_unit})" if measure == "size" else shown.label,
         _HEIGHT,
         xaxis={"type": "log" if logarithmic else "linear", "zeroline": False}
@@ -178,13 +178,18 @@ def heat_figures(found: Sweep, measure: str) -> dict[str, go.Figure]:
     across, up = plan.axes
     titles = [plan.experiment.entry.parameter(axis.name).label for axis in plan.axes]
     means = [m for cell in found.cells for f in shown.sides if (m := cell.mean(f)) is not None]
-    colours = {"colorscale": "Viridis", "showscale": False}
-    colours |= {"zmin": min(means, default=0), "zmax": max(means, default=1)}
+    colours = {
+        "colorscale": "Viridis",
+        "zmin": min(means, default=0),
+        "zmax": max(means, default=1),
+    }
 
     def square(cell: Cell, field: str) -> Square:
         mean = cell.mean(field)
-        label = _GAP * bool(cell.reason) if mean is None else f"{mean:{shown.format}}".rstrip("%")
-        starred = "★<br>" * (cell is best and field == measure)
+        label = (
+            (_GAP if cell.reason else "") if mean is None else f"{mean:{shown.format}}".rstrip("%")
+        )
+        starred = "★<br>" if cell is best and field == measure else ""
         return Square(mean, starred + label, _hover(found, cell, shown))
 
     rows = [found.cells[y :: len(up.values)] for y in range(len(up.values))]

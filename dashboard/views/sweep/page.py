@@ -6,9 +6,9 @@ from typing import Any
 
 import streamlit as st
 
-from dashboard import charts, link, settings, tables
-from dashboard.controls import control
-from dashboard.following import QUICK_SECONDS, follow, followed, mark_stale
+from dashboard.charts import plots
+from dashboard.jobs.tracking import QUICK_SECONDS, mark_stale, track, tracked
+from dashboard.state import link, settings, tables
 from dashboard.text import md, message, mistakes_shown
 from dashboard.views.sweep.controls import choose_plan
 from dashboard.views.sweep.exports import take_away
@@ -22,10 +22,12 @@ from dashboard.views.sweep.figures import (
     heat_figures,
     setting_name,
 )
+from dashboard.widgets.controls import control
+from dashboard.widgets.heading import heading
+from pima_models.core.parameters import Choice
 from pima_models.evaluation.display import show_seconds
 from pima_models.evaluation.runner import check_work
 from pima_models.evaluation.sweep import Cell, Sweep, sweep
-from pima_models.parameters import Choice
 
 _MEASURE = Choice(
     "measure",
@@ -42,10 +44,10 @@ def sweep_page() -> None:
     with st.sidebar:
         plan = choose_plan(table)
     summary = "Where training rows score far above held-out rows, the model is overfitting."
-    tables.heading("Sweep", f"One method, retrained across a range of settings. {summary}", table)
+    heading("Sweep", f"One method, retrained across a range of settings. {summary}", table)
     measure = link.read(_MEASURE, "sweep.measure", "accuracy")
 
-    state, accepted = followed("sweep"), False
+    state, accepted = tracked("sweep"), False
     running: Sweep | None = None
     drawn_at = 0.0
 
@@ -64,7 +66,7 @@ def sweep_page() -> None:
         verb = f"Run {len(plan.settings) * plan.seeds:,} times (about {show_seconds(seconds)})"
         earlier = state.so_far(plan)
         work = partial(sweep, plan, earlier=earlier)
-        follow("sweep", plan, work, auto=auto, verb="Run the rest" if earlier else verb, live=live)
+        track("sweep", plan, work, auto=auto, verb="Run the rest" if earlier else verb, live=live)
         accepted = True
     if running or state.value is None:
         return
@@ -79,7 +81,11 @@ def _show(found: Sweep, measure: str) -> None:
             _open(found, clicked)
         st.markdown(md(finding(found, best, measure)))
         _controls(found, best)
-        band = " Shading runs from the lowest seed to the highest." * (len(found.plan.axes) == 1)
+        band = (
+            " Shading runs from the lowest seed to the highest."
+            if len(found.plan.axes) == 1
+            else ""
+        )
         click = "Click a setting to open it on the method's page, with the first seed."
         st.caption(f"{md(found.provenance)}{band} {click}")
         varied = [found.plan.experiment.entry.parameter(axis.name) for axis in found.plan.axes]
@@ -97,9 +103,7 @@ def _draw(found: Sweep, measure: str, key: str, **options: Any) -> Cell | None:
     """Draw the chart, and give the cell that was clicked, if `options` allow clicks."""
     plan, label = found.plan, MEASURES[measure].label
     if len(plan.axes) == 1:
-        event = charts.show(
-            curve_figure(found, measure), key, f"{label} at each setting", **options
-        )
+        event = plots.show(curve_figure(found, measure), key, f"{label} at each setting", **options)
         points = event.selection.points if options else []
         cells = dict(zip(curve_places(plan), found.cells, strict=True))
         return cells.get(points[0]["x"]) if points else None
@@ -109,7 +113,7 @@ def _draw(found: Sweep, measure: str, key: str, **options: Any) -> Cell | None:
     for column, (name, figure) in zip(st.columns(len(figures)), figures.items(), strict=True):
         with column:
             st.markdown(f"**{name}**: {unit[measure]}")
-            event = charts.show(figure, f"{key} {name}", f"{name} at each setting", **options)
+            event = plots.show(figure, f"{key} {name}", f"{name} at each setting", **options)
         for point in event.selection.points if options else []:
             clicked = found.cells[point["x"] * len(plan.axes[1].values) + point["y"]]
     return clicked

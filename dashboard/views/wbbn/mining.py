@@ -5,11 +5,12 @@ from typing import Any
 import plotly.graph_objects as go
 import streamlit as st
 
-from dashboard import charts
+from dashboard.charts import plots
 from dashboard.text import plot_text
 from dashboard.views.training import learning_curve
 from pima_models.evaluation.result import Result
-from pima_models.palette import LIT, NEUTRAL
+from pima_models.rendering.palette import LIT, NEUTRAL
+from pima_models.rendering.wording import part_of
 from pima_models.wbbn.findings import CLASS_RULES
 
 _SYMBOLS = ("circle", "diamond")  # of the negative and the positive class
@@ -22,24 +23,25 @@ def mining_panel(result: Result) -> None:
     stages, cloud = st.columns([2, 3], gap="medium")
     with stages:
         st.markdown("**What each stage leaves**")
-        charts.show(_stage_figure(result), "wbbn stages", "Sets and rules left at each stage")
+        plots.show(_stage_figure(result), "wbbn stages", "Sets and rules left at each stage")
         filtering = result.experiment.settings["partial_rules"]
         st.caption(
-            "A set of conditions is frequent if it reaches the minimum support. "
+            "An itemset is a set of conditions, and is frequent if it reaches the minimum support. "
+            "Apriori finds them level by level, each from the frequent ones a condition shorter. "
             + (
                 "It survives only through a confident two- or multi-attribute rule."
                 if filtering
-                else "Partial rules are not required here, so every frequent set survives."
+                else "Partial rules are not required here, so every frequent itemset survives."
             )
         )
     with cloud:
         st.markdown("**Class rules, on the training rows**")
         if count := findings.stages[CLASS_RULES]:
-            charts.show(_cloud_figure(result), "wbbn cloud", "Support against confidence, by lift")
+            plots.show(_cloud_figure(result), "wbbn cloud", "Support against confidence, by lift")
             drawn = len(findings.listed[CLASS_RULES])
             st.caption(
-                "Dashed lines are the thresholds. A lift (WBL) above 1 makes the class likelier."
-                + f" Drawn: {drawn:,} of {count:,}." * (drawn < count)
+                "Dashed lines are the thresholds. A lift (WBL) above 1 makes the class likelier. "
+                + part_of(drawn, count)
             )
         else:
             st.info("None at these settings.")
@@ -60,7 +62,7 @@ def _stage_figure(result: Result) -> go.Figure:
         hoverinfo="skip",
     )
     room = {"range": [0, 1.3 * max(1, *stages.values())]}
-    return charts.figure([bars], "Count", "", 340, xaxis=room, yaxis={"autorange": "reversed"})
+    return plots.figure([bars], "Count", "", 340, xaxis=room, yaxis={"autorange": "reversed"})
 
 
 def _cloud_figure(result: Result) -> go.Figure:
@@ -89,13 +91,13 @@ def _cloud_figure(result: Result) -> go.Figure:
     )
     line: dict[str, Any] = {"type": "line", "line": {"color": NEUTRAL, "dash": "dash", "width": 1}}
     support, confidence = settings["min_support"], settings["min_confidence"]
-    return charts.figure(
+    return plots.figure(
         [*traces, strong],
         "Weighted support",
         "Weighted confidence (WBC)",
         340,
-        xaxis={"tickformat": ".0%"},
-        yaxis={"tickformat": ".0%"},
+        xaxis={"tickformat": "~%"},
+        yaxis={"tickformat": "~%"},
         coloraxis={
             "colorscale": [[0, "#B9BEC7"], [0.5, "#2FA58D"], [1, "#8E3BC4"]],
             "colorbar": {"title": {"text": "WBL"}, "thickness": 12},

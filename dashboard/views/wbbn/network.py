@@ -2,10 +2,14 @@
 
 import streamlit as st
 
-from dashboard import charts, settings
-from dashboard.controls import tied
+from dashboard.charts import plots
+from dashboard.state import settings
+from dashboard.widgets.controls import tied
+from dashboard.widgets.wrapping_table import wrapping_table
 from pima_models.evaluation.result import Result
 from pima_models.wbbn.network import Network
+
+_MOST_LINES = 500
 
 
 def network_panel(result: Result) -> None:
@@ -31,7 +35,7 @@ def network_panel(result: Result) -> None:
             **tied("wbbn network decides", network is result.model, _let_decide),
         )
     height = min(400, 60 + 34 * len(names))
-    charts.show_diagram(network.diagram(lit=index), "The belief network", height)
+    plots.show_diagram(network.diagram(lit=index), "The belief network", height)
     _node_table(network, index)
 
 
@@ -40,16 +44,10 @@ def _let_decide(decides: bool) -> None:
 
 
 def _node_table(network: Network, index: int) -> None:
-    table = network.node_table(index)
-    chances = table.columns[: len(network.nodes[index].states)]
-    st.dataframe(
-        table,
-        hide_index=True,
-        height=min(320, 38 + 35 * len(table)),
-        column_config=dict.fromkeys(chances, st.column_config.NumberColumn(format="%.3f")),
-        alt="The node's conditional probability table",
-    )
+    table = network.node_table(index).head(_MOST_LINES)
+    numbers = dict.fromkeys(table.select_dtypes("float"), (".3f", ""))
+    wrapping_table(table, "node table", numbers, height=320, alt="Conditional probabilities")
     st.caption(
         "The weighted chance of each state, given the node's parents, on the training rows. "
-        "Combinations that are not listed take the node's overall chances."
+        "Combinations that are not listed take the node's overall probabilities."
     )

@@ -4,22 +4,23 @@ import numpy as np
 import streamlit as st
 
 from dashboard.text import md
-from dashboard.views.rows import download, show_rows
-from pima_models.escaping import csv_bytes
+from dashboard.widgets.rows import download, rows_dialog
+from dashboard.widgets.wrapping_table import wrapping_table
 from pima_models.evaluation.result import Result
-from pima_models.wbbn.bins import Condition, bin_rows
+from pima_models.learning.bins import Condition, bin_rows
+from pima_models.rendering.escaping import csv_bytes
 from pima_models.wbbn.findings import CLASS_RULES, KINDS, MULTI_ATTRIBUTE, STRONG_RULES
 from pima_models.wbbn.model import covered
 
 _CONFIDENCE = "How often the rule is right, by weight, among the training rows that it covers."
 _LIFT = "How many times likelier the conclusion is under the rule than among all training rows."
 _NUMBERS = {
-    "Support": ("%.3f", "The share of the training rows' weight where both sides hold."),
-    "Confidence": ("%.3f", _CONFIDENCE),
-    "WBC": ("%.3f", f"Weighted Bayesian confidence. {_CONFIDENCE}"),
-    "Lift": ("%.2f", _LIFT),
-    "WBL": ("%.2f", f"Weighted Bayesian lift. {_LIFT}"),
-    "Evidence": ("%+.2f", "What the rule adds to the log odds of the positive class."),
+    "Support": (".3f", "The share of the training rows' weight where both sides hold."),
+    "Confidence": (".3f", _CONFIDENCE),
+    "WBC": (".3f", f"Weighted Bayesian confidence. {_CONFIDENCE}"),
+    "Lift": (".2f", _LIFT),
+    "WBL": (".2f", f"Weighted Bayesian lift. {_LIFT}"),
+    "Evidence": ("+.2f", "What the rule adds to the log odds of the positive class."),
 }
 
 
@@ -41,18 +42,7 @@ def rules_panel(result: Result) -> None:
         return
     rules = model.table().head(model.size) if kind == STRONG_RULES else findings.table(kind)
     st.caption(_caption(kind, len(rules), findings.stages[kind]))
-    chosen = st.dataframe(
-        rules,
-        hide_index=True,
-        column_config={
-            name: st.column_config.NumberColumn(format=form, help=meaning)
-            for name, (form, meaning) in _NUMBERS.items()
-        },
-        key=f"wbbn rules {kind} {hash(result.experiment)}",
-        on_select="rerun",
-        selection_mode="single-cell",
-        alt=kind,
-    )
+    clicked = wrapping_table(rules.assign(Rows="Rows"), "wbbn rules", _NUMBERS, ["Rows"])
     if kind in (STRONG_RULES, CLASS_RULES):
         st.caption(
             "Support is how much of the rows' weight fits the whole rule. WBC, the weighted "
@@ -60,7 +50,8 @@ def rules_panel(result: Result) -> None:
             "likelier it makes its class."
         )
     download("These rules (CSV)", "rules.csv", lambda: csv_bytes(rules), key="wbbn rules file")
-    for index, _ in chosen.selection.cells:
+    if clicked:
+        index = clicked[1]
         if kind == STRONG_RULES:
             conditions = model.rules[index].conditions
         else:
@@ -73,9 +64,9 @@ def _caption(kind: str, listed: int, count: int) -> str:
         STRONG_RULES: "The class rules that the model keeps.",
         CLASS_RULES: "Every rule for a class that reaches both thresholds.",
     }.get(kind, "Partial rules, which conclude one input's value from others.")
-    sample = " and an even sample of the rest" * (kind == CLASS_RULES)
-    cut = f" Listed: {listed:,} of {count:,}, the most confident{sample}." * (listed < count)
-    return f"{meaning}{cut} Figures are from the training rows. Click a rule to see its rows."
+    sample = " and an even sample of the rest" if kind == CLASS_RULES else ""
+    cut = f" Listed: {listed:,} of {count:,}, the most confident{sample}." if listed < count else ""
+    return f"{meaning}{cut} Figures are from the training rows. Click a heading to sort by it."
 
 
 def _covered_rows(result: Result, conditions: tuple[Condition, ...], text: str) -> None:
@@ -86,11 +77,11 @@ def _covered_rows(result: Result, conditions: tuple[Condition, ...], text: str) 
         f"{len(rows):,} {name} rows, {table.labels[rows].sum():,} with {md(table.classes[1])}"
         for name, rows in (("training", positions[~held_out]), ("held-out", positions[held_out]))
     ]
-    st.markdown(f"**{md(text)}** covers {', and '.join(counts)}.")
     pairs, trained = result.estimator.details_.pairs, np.isin(positions, fold.train)
     weights = pairs.record_weights(bin_rows(pairs.bins, result.matrix))
     own = np.bincount(table.labels[positions[trained]], weights[positions[trained]], 2)
-    st.caption(
+    heading = (
+        f"**{md(text)}** covers {', and '.join(counts)}.\n\n"
         f"Those training rows weigh {own[1]:,.2f} with {md(table.classes[1])} and {own[0]:,.2f} "
         f"without, of {weights[fold.train].sum():,.2f} in all. A class rule's support is its "
         f"class's weight over that of all, and its WBC the same over {own.sum():,.2f}."
@@ -99,4 +90,4 @@ def _covered_rows(result: Result, conditions: tuple[Condition, ...], text: str) 
         "Part": np.select([held_out, trained], ["held out", "training"], "unused"),
         "Weight": weights[positions].round(4),
     }
-    show_rows(table, positions, "wbbn covered", **more)
+    rows_dialog(heading, table, positions, **more)

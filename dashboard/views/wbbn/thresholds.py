@@ -5,19 +5,18 @@ from functools import partial
 
 import streamlit as st
 
-from dashboard import charts, settings
-from dashboard.controls import tied
-from dashboard.following import QUICK_SECONDS, follow
-from dashboard.views.heat_map import Square, heat_map, ticks
+from dashboard.charts import plots
+from dashboard.charts.heat_map import Square, heat_map, ticks
+from dashboard.jobs.tracking import QUICK_SECONDS, track
+from dashboard.state import settings
+from dashboard.widgets.controls import tied
+from pima_models.evaluation.experiment import Experiment
 from pima_models.evaluation.result import Result
 from pima_models.evaluation.sweep import OPTIMISM
-from pima_models.experiment import Experiment
-from pima_models.palette import LIT
+from pima_models.studies.thresholds import GRID, Cell, grid_experiments, threshold_map
 from pima_models.wbbn.entry import CONFIDENCES, PAPER_THRESHOLDS, SUPPORTS
-from pima_models.wbbn.thresholds import GRID, Cell, grid_experiments, threshold_map
 
 _PAIRS = {f"{100 * pair[0]:.0f}/{100 * pair[1]:.0f}": pair for pair in PAPER_THRESHOLDS}
-_FRAME = {"color": LIT, "width": 3}  # round the present thresholds
 
 
 def _use(support: float, confidence: float) -> None:
@@ -45,9 +44,8 @@ def thresholds_panel(result: Result) -> None:
     experiments = grid_experiments(result.experiment)
     quick = sum(experiment.estimate_seconds() for experiment in experiments) < QUICK_SECONDS
     key, work = ("wbbn map", experiments[0]), partial(threshold_map, experiments[0])
-    state = follow("wbbn map", key, work, auto=quick, verb="Draw the heat maps")
-    outcomes = state.value if state.fresh else {}
-    cells = {GRID[place]: cell for place, cell in outcomes.items() if isinstance(cell, Cell)}
+    state = track("wbbn map", key, work, auto=quick, verb="Draw the heat maps")
+    cells = state.value if state.fresh else {}
     if not cells:
         st.caption(f"The heat maps train the model at {len(GRID)} pairs of thresholds.")
         return
@@ -85,8 +83,8 @@ def _heat_map(
         hover = f"{cell.class_rules:,} class rules, {cell.strong_rules} strong"
         return Square(value(cell), format(value(cell), form), hover)
 
-    frames = [
-        {"x0": x - 0.5, "x1": x + 0.5, "y0": y - 0.5, "y1": y + 0.5, "line": _FRAME}
+    framed = [
+        (x, y)
         for x, support in enumerate(SUPPORTS)
         for y, confidence in enumerate(CONFIDENCES)
         if (support, confidence) == _thresholds(result.experiment)
@@ -95,12 +93,11 @@ def _heat_map(
         [[square(cells.get((s, c))) for s in SUPPORTS] for c in CONFIDENCES],
         ticks([f"{share:.0%}" for share in SUPPORTS]),
         ticks([f"{share:.0%}" for share in CONFIDENCES]),
-        {"colorscale": [[0, "#EDEFF7"], [1, result.experiment.entry.colour]], "showscale": False},
+        {"colorscale": [[0, "#EDEFF7"], [1, result.experiment.entry.colour]]},
+        framed,
         x="Minimum support",
         y="Minimum confidence",
         height=300,
-        shapes=frames,
-        dragmode=False,
     )
     alt = f"A heat map of {name} over both thresholds"
-    charts.show(chart, key, alt, on_select=choose, selection_mode="points")
+    plots.show(chart, key, alt, on_select=choose, selection_mode="points")

@@ -4,17 +4,19 @@ from functools import partial
 
 import streamlit as st
 
-from dashboard import charts, settings
-from dashboard.method_page import View
+from dashboard.charts import plots
+from dashboard.state import settings
 from dashboard.text import md, message
-from dashboard.views.rows import pick_row, row_values, show_explanation
+from dashboard.views.method_page import View
 from dashboard.views.wbbn.mining import mining_panel
 from dashboard.views.wbbn.network import network_panel
 from dashboard.views.wbbn.rules import rules_panel
 from dashboard.views.wbbn.thresholds import paper_thresholds, thresholds_panel
 from dashboard.views.wbbn.weights import weights_panel
+from dashboard.widgets.controls import BUILD, HOW_IT_WORKS, MODEL, SCORES
+from dashboard.widgets.rows import pick_row, row_values, show_explanation
+from pima_models.evaluation.experiment import Experiment
 from pima_models.evaluation.result import Result
-from pima_models.experiment import Experiment
 from pima_models.wbbn.model import RuleModel
 from pima_models.wbbn.network import Network
 
@@ -45,13 +47,13 @@ def _diagram(source: str, alt: str, model: RuleModel) -> None:
     height = 60 + 30 * model.size + 9 * conditions
     scrolls = model.size > _MOST_UNSCROLLED and not isinstance(model, Network)
     with st.container(height=400 if scrolls else "content", border=False):
-        charts.show_diagram(source, alt, height if scrolls else min(height, 400))
+        plots.show_diagram(source, alt, height if scrolls else min(height, 400))
 
 
 def _controls(experiment: Experiment) -> None:
     paper_thresholds(experiment)
     if experiment.settings["weighting"] == "typed":
-        st.caption("Type the weights in the Weights tab.")
+        st.caption("Type the weights under Build.")
 
 
 def _one_row(result: Result) -> None:
@@ -66,12 +68,10 @@ def _one_row(result: Result) -> None:
 VIEW = View(
     _picture,
     {
-        "Rules": rules_panel,
-        "Weights": weights_panel,
-        "Mining": mining_panel,
-        "Network": network_panel,
-        "Thresholds": thresholds_panel,
-        "One row": _one_row,
+        MODEL: {"Rules": rules_panel, "Network": network_panel},
+        HOW_IT_WORKS: {"Mining": mining_panel, "One row": _one_row},
+        BUILD: {"Weights": weights_panel},
+        SCORES: {"Thresholds": thresholds_panel},
     },
     _controls,
 )

@@ -7,12 +7,14 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from dashboard import charts, settings
-from dashboard.following import QUICK_SECONDS, follow, shared_run
-from dashboard.text import plot_text, shorten
+from dashboard.charts import plots
+from dashboard.jobs.tracking import QUICK_SECONDS, shared_run, track
+from dashboard.state import settings
+from dashboard.text import plot_text
 from pima_models.evaluation.metrics import show_metric
 from pima_models.evaluation.result import Result
-from pima_models.palette import CLASS_COLOURS
+from pima_models.rendering.palette import CLASS_COLOURS
+from pima_models.rendering.wording import part_of, shorten
 from pima_models.wbbn.entry import LEAST_WEIGHT
 from pima_models.wbbn.findings import CLASS_RULES, STRONG_RULES
 from pima_models.wbbn.weights import UNTYPED_WEIGHT
@@ -25,16 +27,15 @@ def weights_panel(result: Result) -> None:
     st.caption(
         "A pair is an input with one of its values. A row weighs the mean of its pairs, so rows "
         "with telling values count for more in support and confidence. Rank weights grow with the "
-        "distance of a pair's positive rate from that of all training rows."
-        + f" Drawn: the {_MOST_BARS} heaviest of {len(pairs):,}."
-        * (len(pairs) > _MOST_BARS)
+        "distance of a pair's positive rate from that of all training rows. The heaviest are "
+        f"drawn. {part_of(_MOST_BARS, len(pairs))}"
     )
+    _editor(result, pairs)
     bars, side = st.columns(2, gap="medium")
     with bars:
-        charts.show(_pair_figure(result, pairs), "wbbn pairs", "The weight of each pair")
+        plots.show(_pair_figure(result, pairs), "wbbn pairs", "The weight of each pair")
     with side:
         _without_weights(result)
-        _editor(result, pairs)
 
 
 def _pair_figure(result: Result, pairs: pd.DataFrame) -> go.Figure:
@@ -61,7 +62,7 @@ def _pair_figure(result: Result, pairs: pd.DataFrame) -> go.Figure:
         for label, name in enumerate(result.table.classes)
         for own in [raises == label]
     ]
-    return charts.figure(
+    return plots.figure(
         bars,
         "Weight",
         height=90 + 17 * len(drawn),
@@ -87,7 +88,10 @@ def _editor(result: Result, pairs: pd.DataFrame) -> None:
         height=285,
         disabled=pairs.columns[:-1],
         column_config={
-            "Positive rate": st.column_config.NumberColumn(format="%.3f"),
+            "Input": st.column_config.TextColumn(width=90),
+            "Value": st.column_config.TextColumn(width=80),
+            "Rows": st.column_config.NumberColumn(width=45),
+            "Positive rate": st.column_config.NumberColumn("Rate", format="%.3f", width=50),
             "Weight": st.column_config.NumberColumn(
                 format="%.3f", min_value=LEAST_WEIGHT, max_value=1.0, step=0.001, required=True
             ),
@@ -109,7 +113,7 @@ def _without_weights(result: Result) -> None:
         return
     plain = result.experiment.changed(weighting="equal", weights=None)
     quick = plain.estimate_seconds() < QUICK_SECONDS
-    state = follow("wbbn equal", plain, partial(shared_run, plain), auto=quick, verb="Run it")
+    state = track("wbbn equal", plain, partial(shared_run, plain), auto=quick, verb="Run it")
     if not state.fresh:
         return
     runs = {"With weights": result, "Without": state.value}
@@ -117,10 +121,10 @@ def _without_weights(result: Result) -> None:
     ours, theirs = ({rule[:2] for rule in run.model.rules} for run in runs.values())
     gain = result.test.accuracy.value - state.value.test.accuracy.value
     low, high = result.test.accuracy[1:]
-    chance = low <= state.value.test.accuracy.value <= high
+    inside = low <= state.value.test.accuracy.value <= high
     st.caption(
         f"On {result.measured_on}, weights change accuracy by {100 * gain:+.1f} points"
-        f"{', which is within its 95% interval' * chance}. "
+        f"{', which is within its 95% interval' if inside else ''}. "
         f"Strong rules in common: {len(ours & theirs)}."
     )
 

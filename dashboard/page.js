@@ -1,0 +1,21 @@
+// Two things that Streamlit's own elements get wrong. It runs once for each tab.
+if (!window.pimaLab) {
+  window.pimaLab = true;
+
+  // Plotly selects the point that it last hovered over, and a finger does not hover before it taps.
+  const hover = ({ target, touches: [{ clientX, clientY }] }) =>
+    target.closest(".js-plotly-plot") &&
+    target.dispatchEvent(new MouseEvent("mousemove", { clientX, clientY, bubbles: true }));
+  document.addEventListener("touchstart", hover, { capture: true, passive: true });
+
+  // A diagram shrinks to fit, but no further than leaves its text 12 pixels high.
+  const keepLegible = (svg) => {
+    const sizes = [...svg.querySelectorAll("text")].map((text) => text.getAttribute("font-size"));
+    const least = `${Math.ceil((svg.viewBox.baseVal.width * 12) / Math.min(...sizes))}px`;
+    if (svg.style.minWidth !== least) svg.style.minWidth = least;
+    svg.style.setProperty("--least-height", `${(svg.viewBox.baseVal.height * 12) / Math.min(...sizes)}px`);
+  };
+  new MutationObserver(() =>
+    document.querySelectorAll('[data-testid="stGraphVizChart"] svg').forEach(keepLegible),
+  ).observe(document.body, { childList: true, subtree: true, attributeFilter: ["viewBox"] });
+}

@@ -1,0 +1,85 @@
+"""The visitor's settings. They are kept as the link itself, so that it always carries them all.
+
+Its keys are the plain ones below, and `<method or page>.<setting>`.
+"""
+
+from collections.abc import Mapping
+from typing import Any, NoReturn
+from urllib.parse import urlencode
+
+import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from dashboard.navigation import TITLES
+from dashboard.state import aside
+from dashboard.text import md
+from pima_models.core.errors import InputError
+from pima_models.core.parameters import Parameter
+from pima_models.evaluation.experiment import DESIGN
+from pima_models.methods import METHODS
+
+_PLAIN_KEYS = {"table", "read", "pins", "tab", "lesson", aside.KEY, *(each.name for each in DESIGN)}
+_KEPT_ON_ARRIVAL = ("pins", aside.KEY)
+
+
+def entries() -> dict[str, str]:
+    return st.session_state.setdefault("link", {})
+
+
+def open_page(page: str) -> None:
+    """Take up the link that brought the visitor here, and say what was wrong with it."""
+    # Within a page the browser's copy can lag behind ours, so it counts on arrival and Back only.
+    went_back = (context := get_script_run_ctx()) and context.is_history_navigation
+    if went_back or st.session_state.get("page") != page:
+        st.session_state.page, st.session_state.complaints = page, []
+        if arrived := st.query_params.to_dict():
+            kept = {key: text for key, text in entries().items() if key in _KEPT_ON_ARRIVAL}
+            st.session_state.link = arrived | kept
+    read(aside.ASIDE, aside.KEY, None)
+    for key in entries():
+        owner, dot, _ = key.partition(".")
+        if not (owner in METHODS or owner in TITLES if dot else key in _PLAIN_KEYS):
+            reject(key, InputError(f"There is no setting {key[:60]!r}."))
+    update({})
+    with st.container(key="complaints"):
+        if complaints := st.session_state.complaints:
+            st.error(md(" ".join(complaints[:5])), title="Part of this link was left out")
+            st.button("Dismiss", on_click=complaints.clear)
+
+
+def update(changes: Mapping[str, str | None]) -> None:
+    """Set some entries; `None` removes one."""
+    merged = {**entries(), **changes}
+    after = {key: text for key, text in merged.items() if text is not None}
+    st.session_state.link = aside.exchanged(entries(), after, changes)
+    # The browser's copy may be one from before the last that it was sent.
+    if not st.query_params.to_dict() == st.session_state.get("link sent") == entries():
+        st.query_params.from_dict(entries())
+        st.session_state["link sent"] = entries()
+
+
+def read(parameter: Parameter, key: str, default: Any) -> Any:
+    if key not in entries():
+        return default
+    try:
+        return parameter.parse(entries()[key])
+    except InputError as error:
+        reject(key, error)
+
+
+def entry(parameter: Parameter, value: Any, default: Any) -> str | None:
+    """What `update` needs in order to hold a value. Defaults stay out of the link."""
+    value = parameter.check(value)
+    return None if value == default else parameter.format(value)
+
+
+def reject(key: str, error: InputError) -> NoReturn:
+    st.session_state.complaints.append(str(error))
+    update({key: None})
+    st.rerun()
+
+
+def address(page: str, settings: Mapping[str, str]) -> str:
+    """The full link to a page with these settings."""
+    base = (st.context.url or "").removesuffix(st.session_state.page).rstrip("/")
+    return f"{base}/{page}?{urlencode(settings)}"

@@ -1,0 +1,89 @@
+"""From the link to an experiment and back, and the controls in between."""
+
+from typing import Any
+
+import streamlit as st
+
+from dashboard import navigation
+from dashboard.state import link, tables
+from pima_models.core.errors import InputError
+from pima_models.core.method import PRESET, Method
+from pima_models.evaluation.experiment import DESIGN, Experiment, design_defaults
+from pima_models.methods import METHODS
+from pima_models.tables.table import Table
+
+
+def preset_of(method: Method) -> str:
+    return link.read(PRESET, f"{method.name}.preset", "tuned")
+
+
+def changed_keys(method: Method) -> list[str]:
+    prefix = f"{method.name}."
+    return [key for key in link.entries() if key.startswith(prefix) and key != prefix + "preset"]
+
+
+def changes_of(method: Method) -> dict[str, Any]:
+    """The parameters that the visitor has set."""
+    changes = {}
+    for key in changed_keys(method):
+        try:
+            parameter = method.parameter(key.partition(".")[2])
+        except InputError as error:
+            link.reject(key, error)
+        changes[parameter.name] = link.read(parameter, key, None)
+    return changes
+
+
+def design_of(page: str = "") -> dict[str, Any]:
+    """The settings of `DESIGN` that the visitor has set. A `page` may have its own over them."""
+    return {
+        setting.name: link.read(setting, key, None)
+        for setting in DESIGN
+        for key in (setting.name, f"{page}.{setting.name}")
+        if key in link.entries()
+    }
+
+
+def experiment_of(method: Method, table: Table, **design: Any) -> Experiment:
+    """The visitor's experiment with this method. `design` overrides theirs."""
+    return Experiment(
+        table, method.name, preset_of(method), changes_of(method), **design_of() | design
+    )
+
+
+def set_parameters(name: str, **values: Any) -> None:
+    """Change a method's parameters. Call it in a callback, or follow it with `st.rerun()`."""
+    method = METHODS[name]
+    preset = method.settings(preset_of(method))
+    link.update(
+        {
+            f"{name}.{key}": link.entry(method.parameter(key), value, preset[key])
+            for key, value in values.items()
+        }
+    )
+
+
+def experiment_entries(experiment: Experiment) -> dict[str, str]:
+    """The link's entries that set up exactly this experiment."""
+    method = experiment.entry
+    defaults = design_defaults(experiment.protocol, method) | {"seed": None}
+    entries = (
+        tables.table_entries(experiment.table)
+        | {s.name: link.entry(s, experiment.design[s.name], defaults[s.name]) for s in DESIGN}
+        | {f"{method.name}.preset": experiment.preset}
+        | {
+            f"{method.name}.{name}": method.parameter(name).format(value)
+            for name, value in experiment.parameters.items()
+        }
+    )
+    if method.page != method.name and method.page:
+        entries[f"{method.page}.method"] = method.name
+    return {key: text for key, text in entries.items() if text is not None}
+
+
+def open_experiment(experiment: Experiment) -> None:
+    """Go to the method's page, with this experiment set up."""
+    own = (f"{experiment.method}.{parameter.name}" for parameter in experiment.entry.parameters)
+    replaced = [*own, "read", *(setting.name for setting in DESIGN)]
+    link.update(dict.fromkeys(replaced) | experiment_entries(experiment))
+    st.switch_page(navigation.page(experiment.entry.page or "compare"))

@@ -1,0 +1,34 @@
+"""The top of a page, with the choice of table."""
+
+from typing import Any
+
+import streamlit as st
+
+from dashboard.state.tables import at_hand, choose
+from dashboard.widgets.controls import tied
+from pima_models.tables.catalogue import BUNDLED
+from pima_models.tables.table import Table
+
+
+def heading(title: str, summary: str, table: Table) -> None:
+    """The top of a page: its title, the choice of table, and a sentence in Markdown."""
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.title(title, anchor=False, width="content")
+        st.space("stretch")
+        table_picker(table, label_visibility="collapsed", width=280, icon=":material/table:")
+    st.markdown(summary)
+
+
+def table_picker(table: Table, **options: Any) -> None:
+    titles = dict(BUNDLED)
+    for key, own in at_hand().items():
+        twin = own.title in titles.values() and key not in titles
+        titles[key] = f"{own.title} ({key[4:8]})" if twin else own.title
+    st.selectbox(
+        "Table",
+        titles,
+        format_func=titles.__getitem__,
+        help="Upload your own on the Data page.",
+        **tied("table", table.key, choose),
+        **options,
+    )

@@ -1,0 +1,94 @@
+"""The controls of a method and of how it is scored."""
+
+from collections.abc import Collection
+from contextlib import suppress
+
+import streamlit as st
+
+from dashboard.state import aside, link, tables
+from dashboard.state.settings import changed_keys, changes_of, design_of
+from dashboard.text import md
+from dashboard.widgets.controls import control
+from pima_models.core.errors import InputError
+from pima_models.core.method import PRESET, Method
+from pima_models.core.parameters import Parameter, Structured
+from pima_models.evaluation.experiment import DESIGN, MISSING, PROTOCOL, design_defaults
+from pima_models.tables.table import Table
+
+
+def parameter_controls(method: Method, table: Table) -> None:
+    """The preset and the main parameters in view, the rest folded away."""
+    name = method.name
+    preset = control(PRESET, f"{name}.preset", "tuned")
+    defaults, paper = method.settings(preset), method.settings("paper")
+
+    def draw(parameter: Parameter) -> None:
+        control(
+            parameter,
+            f"{name}.{parameter.name}",
+            defaults[parameter.name],
+            columns=list(table.frame.columns),
+            note=f"Paper: {md(parameter.show(paper[parameter.name]))}.",
+        )
+
+    values = defaults | changes_of(method)
+    plain = [p for p in method.parameters if not isinstance(p, Structured) and p.acts(values)]
+    for parameter in plain:
+        if parameter.main:
+            draw(parameter)
+    if folded := [parameter for parameter in plain if not parameter.main]:
+        with st.expander("More parameters"):
+            for parameter in folded:
+                draw(parameter)
+    st.button(
+        "Reset to the preset",
+        icon=":material/undo:",
+        disabled=not changed_keys(method),
+        on_click=link.update,
+        args=[dict.fromkeys(changed_keys(method))],
+        width="stretch",
+    )
+
+
+def note_edits_aside(method: Method) -> None:
+    """Say which of the visitor's edits are waiting, and for what."""
+    waiting = aside.waiting(link.entries())
+    edits = {f"{method.name}.{p.name}": p for p in method.parameters if isinstance(p, Structured)}
+    own = [each for each in waiting if each.key in edits]
+    for each in own:
+        now = aside.context(each.key, link.entries())
+        needs = [_needed(method, k, text) for k, text in each.context.items() if now.get(k) != text]
+        st.caption(
+            f":material/inventory_2: Set aside: {edits[each.key].label.lower()}. They come back "
+            f"with {md(', '.join(needs))}."
+        )
+    if own:
+        rest = {aside.KEY: aside.entry([each for each in waiting if each not in own])}
+        st.button("Discard them", type="tertiary", on_click=link.update, args=[rest])
+
+
+def _needed(method: Method, key: str, text: str) -> str:
+    known = {f"{method.name}.{p.name}": p for p in (PRESET, *method.parameters)}
+    with suppress(KeyError, InputError):  # like all of a link, it may have been edited
+        return known[key].phrase(known[key].parse(text))
+    return f"the table {table.title}" if (table := tables.find(text)) else "their own table"
+
+
+def design_controls(
+    method: Method | None = None, protocol: str | None = None, page: str = ""
+) -> None:
+    """The controls of `DESIGN` that apply. A `page` that fixes the `protocol` keeps its own."""
+    if protocol is None:
+        # Each paper has its own way with these, which an earlier choice must not hide.
+        protocol = control(
+            PROTOCOL, "protocol", "holdout", resets=["test_share", "repeats", MISSING.name]
+        )
+    folded = protocol == "cv" or (
+        protocol == "paper" and method and method.protocol.split == "folds"
+    )
+    hidden: Collection[str] = {"protocol", "test_share" if folded else "folds"}
+    defaults = design_defaults(protocol, method) | (design_of() if page else {})
+    for setting in DESIGN:
+        if setting.name not in hidden:
+            key = f"{page}.{setting.name}" if page else setting.name
+            control(setting, key, defaults[setting.name])

@@ -1,0 +1,44 @@
+"""A table of rules or steps that wraps to any width, where a grid would hide its last columns."""
+
+from collections.abc import Callable, Collection, Mapping
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+_FILES = {kind: Path(__file__).with_suffix(f".{kind}").read_text("utf-8") for kind in ("js", "css")}
+
+
+def wrapping_table(
+    rules: pd.DataFrame,
+    key: str,
+    numbers: Mapping[str, tuple[str, str]] | None = None,
+    buttons: Collection[str] = (),
+    on_click: Callable[[str, int], None] | None = None,
+    height: int = 440,
+    alt: str = "Rules",
+) -> tuple[str, int] | None:
+    """Gives the column and the place of the button that was just clicked.
+
+    `numbers` has a format and a meaning for some columns. Those in `buttons` hold their labels.
+    """
+
+    def column(name: str, cells: pd.Series) -> dict[str, Any]:
+        form, meaning = (numbers or {}).get(name, ("," if cells.dtype.kind == "i" else ".4g", ""))
+        found: dict[str, Any] = {"name": name, "help": meaning, "button": name in buttons}
+        if cells.dtype.kind == "b":
+            cells = cells.map({True: "yes", False: "no"})
+        if cells.dtype.kind not in "if":
+            return found | {"texts": list(map(str, cells))}
+        texts = [format(cell, form) if cell == cell else "–" for cell in cells.tolist()]
+        return found | {"texts": texts, "keys": cells.fillna(0).tolist()}
+
+    def clicked() -> None:
+        if on_click and st.session_state[key].clicked:
+            on_click(*st.session_state[key].clicked)
+
+    data = {"columns": [column(*each) for each in rules.items()], "height": height, "alt": alt}
+    # Components are registered with the running server, which an import may precede.
+    table = st.components.v2.component("wrapping_table", js=_FILES["js"], css=_FILES["css"])
+    return table(key=key, data=data, on_clicked_change=clicked).clicked

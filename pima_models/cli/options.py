@@ -1,0 +1,109 @@
+"""Options that several commands share."""
+
+import json
+from collections.abc import Callable, Sequence
+from functools import partial, wraps
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from pima_models.core.errors import InputError
+
+if TYPE_CHECKING:
+    from pima_models.core.method import Method
+    from pima_models.tables.table import Table
+
+Command = Callable[..., Any]
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+preset_option = click.option("--preset", default="tuned", help="tuned (the default) or paper.")
+set_option = click.option(
+    "--set", "changes", multiple=True, metavar="KEY=VALUE", help="Change a parameter. Repeatable."
+)
+
+_READING = {
+    "target": click.option("--target", metavar="COLUMN", help="The column to predict."),
+    "positive": click.option(
+        "--positive", metavar="VALUE", multiple=True, help="A positive value. Repeatable."
+    ),
+    "inputs": click.option(
+        "--input", "inputs", metavar="COLUMN", multiple=True, help="Use only these. Repeatable."
+    ),
+    "zero_missing": click.option(
+        "--zero-missing", metavar="COLUMN", multiple=True, help="Zero is missing here. Repeatable."
+    ),
+    "sheet": click.option("--sheet", metavar="NAME", help="The sheet of a workbook."),
+    "decimal": click.option("--decimal", metavar=".|,", help="The decimal mark."),
+}
+_DESIGN = {
+    "protocol": click.option("--protocol", metavar="holdout|cv|paper", help="How to split."),
+    "missing": click.option("--missing", metavar="impute|drop|zeros", help="Default: impute."),
+    "test_share": click.option("--test-share", metavar="SHARE", help="Default: 0.3."),
+    "folds": click.option("--folds", metavar="N", help="Default: 10."),
+    "repeats": click.option("--repeats", metavar="N", help="Default: 1."),
+    "seed": click.option("--seed", metavar="N", help="Default: 0."),
+}
+
+
+def _gathered(name: str, options: dict[str, Any], command: Command) -> Command:
+    """`command` with `options`, of which those that were given reach it as one dictionary."""
+
+    @wraps(command)
+    def gather(*arguments: Any, **values: Any) -> Any:
+        found = {key: values.pop(key) for key in options}
+        given = {
+            key: list(value) if isinstance(value, tuple) else value
+            for key, value in found.items()
+            if value not in (None, ())
+        }
+        return command(*arguments, **values, **{name: given})
+
+    for option in reversed(options.values()):
+        gather = option(gather)
+    return gather
+
+
+# `choices` holds keywords of `load_table`, and `design` keywords of `Experiment`.
+reading_options = partial(_gathered, "choices", _READING)
+design_options = partial(_gathered, "design", _DESIGN)
+
+
+def table_options(command: Command) -> Command:
+    """Adds `--data` and the reading options. `command` gets `table`, a function that loads it."""
+
+    @click.option(
+        "--data",
+        default="pima-synthetic",
+        metavar="FILE|NAME",
+        help="Your file, or pima-synthetic (the default), heart, breast-cancer or progression.",
+    )
+    @reading_options
+    @wraps(command)
+    def with_table(*arguments: Any, data: str, choices: dict[str, Any], **values: Any) -> Any:
+        return command(*arguments, **values, table=partial(_load, data, choices))
+
+    return with_table
+
+
+def _load(source: str, choices: dict[str, Any], saved: dict[str, Any] | None = None) -> "Table":
+    from pima_models import load_table
+
+    table = load_table(source, **choices or saved or {})
+    for warning in table.reading.warnings:
+        click.echo(f"pima-lab: warning: {warning}", err=True)
+    return table
+
+
+def parse_changes(method: "Method", changes: Sequence[str]) -> dict[str, Any]:
+    """The values of `--set`."""
+    parsed = {}
+    for change in changes:
+        name, equals, text = change.partition("=")
+        if not equals:
+            raise InputError(f"--set takes KEY=VALUE, not {change!r}.")
+        parsed[name.strip()] = method.parameter(name.strip()).parse(text.strip())
+    return parsed
+
+
+def echo_json(data: Any) -> None:
+    click.echo(json.dumps(data, indent=2, allow_nan=False))

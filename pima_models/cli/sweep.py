@@ -1,0 +1,106 @@
+"""`pima-lab sweep`."""
+
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from pima_models.cli import options
+from pima_models.cli.batch import perform, worker_options
+from pima_models.core.errors import InputError
+
+if TYPE_CHECKING:
+    from pima_models.evaluation.sweep import Sweep
+
+
+@click.command()
+@click.argument("method")
+@click.option(
+    "--vary",
+    multiple=True,
+    metavar="KEY[=VALUES]",
+    help="A parameter to vary; give one or two. VALUES is LOW:HIGH (7 steps), LOW:HIGH:STEPS or "
+    "A,B,C, 25 at most. Without it, a usual range or every option is tried.",
+)
+@click.option(
+    "--seeds",
+    default="5",
+    metavar="N",
+    help="How often to run each setting, with seeds that count up from --seed. Default: 5.",
+)
+@options.table_options
+@options.preset_option
+@options.set_option
+@options.design_options
+@worker_options
+@options.json_option
+def command(
+    method: str,
+    vary: tuple[str, ...],
+    seeds: Any,
+    table: Any,
+    preset: str,
+    changes: tuple[str, ...],
+    design: dict[str, Any],
+    jobs: int | None,
+    scheduler: str | None,
+    as_json: bool,
+) -> None:
+    """Score one method over a range of one or two parameters.
+
+    Every setting is scored on the same splits, by default 70/30 hold-outs, and its scores are means
+    over the seeds. Leave out --vary to see the method's parameters. A sweep that would take more
+    than an hour on one core is refused.
+
+    \b
+    Examples:
+      pima-lab sweep c45 --vary smallest_leaf=1:100:10 --protocol cv
+      pima-lab sweep gp --vary max_depth=1:6 --vary population=20,100
+    """
+    from pima_models import Experiment
+    from pima_models.evaluation.axes import Axis, sweepable
+    from pima_models.evaluation.parallel import Workers
+    from pima_models.evaluation.sweep import Plan, sweep
+    from pima_models.methods import get_method
+
+    entry = get_method(method)
+    if not vary:
+        known = ", ".join(parameter.name for parameter in sweepable(entry)) or "none"
+        raise InputError(f"Name a parameter with --vary. {method} has: {known}.")
+    parameters = options.parse_changes(entry, changes)
+    experiment = Experiment(table(), method, preset, parameters, **design)
+    axes = tuple(Axis.parse(experiment, *map(str.strip, text.split("=", 1))) for text in vary)
+    plan = Plan(experiment, axes, seeds)
+    for sentence in plan.warnings:
+        click.echo(f"pima-lab: {sentence}", err=True)
+    work = partial(sweep, plan, workers=Workers(jobs, scheduler))
+    perform(work, partial(_show, as_json=as_json))
+
+
+def _show(found: "Sweep", as_json: bool) -> None:
+    if not found.best():
+        raise InputError(f"No setting can run. {found.cells[0].reason}")
+    if as_json:
+        options.echo_json(found.summary())
+    else:
+        click.echo(_text(found))
+
+
+def _text(found: "Sweep") -> str:
+    from pima_models.evaluation.sweep import OPTIMISM
+
+    experiment, summary = found.plan.experiment, found.summary()
+
+    def named(line: dict[str, Any]) -> str:
+        return ", ".join(f"{name}={value}" for name, value in line["setting"].items())
+
+    scores = found.table().drop(columns=["seeds_run", "reason"])
+    best = summary["best"]
+    parts = [
+        f"{experiment.title} on {experiment.table.title}",
+        scores.to_string(index=False, float_format="{:.4g}".format, na_rep=""),
+        *(f"No result for {named(c)}. {c['reason']}" for c in summary["cells"] if c["reason"]),
+        f"Best: {named(best)}, with {best['accuracy']:.1%}. {OPTIMISM}",
+        found.provenance,
+    ]
+    return "\n\n".join(parts)

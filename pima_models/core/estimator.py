@@ -1,0 +1,240 @@
+"""The scikit-learn classifier that every method and baseline extends."""
+
+import copy
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import dataclass, fields
+from functools import partial
+from inspect import cleandoc
+from textwrap import fill
+from typing import Any, ClassVar, Generic, Self, TypeVar, get_args
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import Tags, check_random_state
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d, validate_data
+
+from pima_models.core.errors import InputError
+from pima_models.core.labels import positive_position
+from pima_models.core.method import Method
+from pima_models.core.model import Explanation, ReadableModel
+from pima_models.core.progress import Progress
+from pima_models.core.schema import Schema
+
+Details = TypeVar("Details")
+
+_DOCSTRING = """{summary}
+
+{notes}
+
+Parameters
+----------
+{parameters}random_state : int, RandomState or None, default 0
+    Decides every random choice.
+
+Attributes
+----------
+model_ : ReadableModel
+    The model that predicts, in the table's own units.
+history_ : sequence of (int, ReadableModel)
+    The best model at steps of the training, where it has steps.
+details_ : {details}
+    What else the training found.
+classes_ : ndarray
+    The labels, as they were given.
+"""
+
+
+@dataclass(frozen=True)
+class Learnt(Generic[Details]):
+    """What training has found so far. It shares no array that training goes on changing."""
+
+    model: ReadableModel
+    details: Details  # whatever else the method's view shows
+    history: Sequence[tuple[int, ReadableModel]] = ()  # (step, best model then); may be lazy
+    candidates: Sequence[ReadableModel] = ()  # among which `choose` picked the model
+    edited_parts: Hashable = None  # the learnt parts, if the user's edits single some of them out
+
+
+# The share of the work that is done, and a function that builds what has been learnt.
+Checkpoint = tuple[float, Callable[[], Learnt[Details]]]
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class ReadableClassifier(ClassifierMixin, BaseEstimator, Generic[Details]):
+    """Takes missing cells, text columns and text labels, and holds a readable `model_`.
+
+    A subclass is a dataclass whose fields are its parameters, with the `tuned` values as defaults.
+    """
+
+    random_state: Any = 0
+
+    entry: ClassVar[Method]  # in the registry
+    step_name: ClassVar[str] = "Generation"  # what the steps of `history_` count
+    multiclass: ClassVar[bool] = False
+    choosing: ClassVar[frozenset[str]] = frozenset()  # parameters that only `choose` reads
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        if "entry" in vars(cls):
+            cls.__doc__ = _docstring(cls)
+
+    def _train(
+        self, matrix: np.ndarray, labels: np.ndarray, seed: int
+    ) -> Iterator[Checkpoint[Details]]:
+        """Learn from rows encoded by `self.schema_`, with 1 for the positive class.
+
+        Yield a checkpoint every few hundredths of a second, and one at the end. Training may be
+        stopped at any of them, and what it learns must not depend on where they fall.
+        """
+        raise NotImplementedError
+
+    def choose(self, candidates: Sequence[Any]) -> ReadableModel:
+        """The model to keep, of several that one training has found."""
+        raise NotImplementedError
+
+    def check_settings(self) -> None:
+        """Raise an `InputError` that names any impossible combination of parameters."""
+
+    def estimate_seconds(self, rows: int, columns: int, indicators: int = 0) -> float:
+        """Roughly how long a fit takes, to tell quick work from slow and to refuse the endless.
+
+        `indicators` counts the common levels of the text columns.
+        """
+        raise NotImplementedError
+
+    @property
+    def imputes(self) -> bool:
+        """Whether missing cells are filled in before the model sees them."""
+        return True
+
+    def fit(
+        self,
+        X: Any,
+        y: Any,
+        *,
+        progress: Progress[Self] | None = None,
+        class_names: Sequence[str] | None = None,
+    ) -> Self:
+        """Train. `class_names`, in the order of `classes_`, name the labels in the model's text."""
+        # A copy trains, so that a fit which fails leaves this estimator as it was.
+        trainer = copy.copy(self)
+        # Kernels do not check bounds, so they only ever see validated settings.
+        for parameter in self.entry.parameters:
+            setattr(trainer, parameter.name, parameter.check(getattr(self, parameter.name)))
+        trainer.check_settings()
+
+        rows = trainer._validated(X, y, reset=True)
+        labels = trainer._learn_classes(y, len(rows))
+        trainer.declared_order_, trainer.declared_count_ = trainer._declared_classes(y)
+        names = class_names or [str(label) for label in trainer.classes_]
+        trainer.schema_ = Schema.learn(rows, [names[i] for i in trainer._order])
+        matrix = trainer.schema_.encode(rows, self.imputes)
+        for done, learnt in trainer._train(matrix, labels, _seed(self.random_state)):
+            if progress and progress(done, partial(trainer._snapshot, learnt)):
+                break
+        given = {field.name: getattr(self, field.name) for field in fields(self)}
+        self.__dict__ = vars(trainer._snapshot(learnt)) | given
+        return self
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        matrix = self.encode(X)
+        return self.model_.probabilities(matrix)[:, self._order]
+
+    def predict(self, X: Any) -> np.ndarray:
+        matrix = self.encode(X)
+        return self.classes_[self._order][self.model_.probabilities(matrix).argmax(axis=1)]
+
+    def explain(self, row: Any) -> Explanation:
+        """Why a row, given as a one-row table, a Series or a list, gets its verdict."""
+        check_is_fitted(self, "model_")
+        rows = self._validated(pd.DataFrame([row]) if np.ndim(row) < 2 else row)
+        cells = self.schema_.encode(rows, impute=False)[0]
+        filled = np.isnan(cells) & self.imputes
+        cells[filled] = [self.schema_.columns[i].fill for i in np.flatnonzero(filled)]
+        return self.model_.explain(cells).marking(self.schema_, filled)
+
+    def encode(self, X: Any) -> np.ndarray:
+        """Rows as `model_` takes them."""
+        check_is_fitted(self, "model_")
+        return self.schema_.encode(self._validated(X), self.imputes)
+
+    def _validated(self, X: Any, y: Any = "no_validation", reset: bool = False) -> Any:
+        if hasattr(X, "to_pandas"):  # such as a polars frame, whose names must not be lost
+            X = X.to_pandas()
+        if not isinstance(X, pd.DataFrame):
+            # A list that mixes numbers and words would otherwise become all words.
+            dtype = object if isinstance(X, list) else None
+            X = check_array(X, dtype=dtype, ensure_all_finite=False, estimator=self)
+        elif 0 in X.shape:
+            raise InputError("The table has no rows or no input columns.")
+        validate_data(self, X, y, reset=reset, skip_check_array=True)
+        return X
+
+    def _learn_classes(self, y: Any, rows: int) -> np.ndarray:
+        y = column_or_1d(y, warn=True)
+        if len(y) != rows:
+            raise InputError(f"There are {rows} rows but {len(y)} labels.")
+        if pd.isna(y).any() or (y.dtype.kind == "f" and np.isinf(y).any()):
+            raise InputError("Some labels are missing (NaN) or infinite. Leave those rows out.")
+        codes, self.classes_ = pd.factorize(y, sort=True)
+        if y.dtype.kind not in "biu":
+            check_classification_targets(self.classes_[:20])
+        count = len(self.classes_)
+        if count < 2:
+            raise InputError("The training rows hold one class only; two are needed.")
+        if count > 2 and not self.multiclass:
+            raise InputError(f"Only binary classification is supported; found {count} classes.")
+        # Labels sort alphabetically, which would make "no diabetes" the positive class.
+        swapped = count == 2 and positive_position(self.classes_.tolist()) == 0
+        self._order = np.arange(count)[:: -1 if swapped else 1]
+        return self._order[codes]
+
+    def _declared_classes(self, y: Any) -> tuple[np.ndarray, int]:
+        """The classes' numbers as categorical labels order them, and how many they declare."""
+        declared = getattr(getattr(y, "dtype", None), "categories", self.classes_)
+        found = pd.Index(self.classes_).get_indexer(declared)
+        return self._order[found[found >= 0]], len(declared)
+
+    def _snapshot(self, learnt: Callable[[], Learnt]) -> Self:
+        fitted = copy.copy(self)
+        fitted._keep(learnt())
+        return fitted
+
+    def _keep(self, learnt: Learnt[Details]) -> None:
+        self.model_, self.history_, self.details_ = learnt.model, learnt.history, learnt.details
+        self.candidates_, self.edited_parts_ = learnt.candidates, learnt.edited_parts
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.string = True
+        tags.classifier_tags.multi_class = self.multiclass
+        return tags
+
+
+def _docstring(estimator: Any) -> str:
+    """In numpydoc's layout, from the registry entry and the class's own notes."""
+    entry = estimator.entry
+    parameters = "".join(
+        f"{p.name} : {p.allowed}, default {getattr(estimator, p.name)!r}\n"
+        + fill(f"{p.help} Paper: {p.paper!r}.", 96, initial_indent="    ", subsequent_indent="    ")
+        + "\n"
+        for p in entry.parameters
+    )
+    details = get_args(estimator.__orig_bases__[-1])[0]
+    text = _DOCSTRING.format(
+        summary=entry.summary,
+        notes=cleandoc(
+            estimator.__doc__ or "It takes missing cells, text columns and text labels."
+        ),
+        parameters=parameters,
+        details=getattr(details, "__name__", details),
+    )
+    return text + (f"\nReferences\n----------\n{fill(entry.paper, 96)}\n" if entry.paper else "")
+
+
+def _seed(random_state: Any) -> int:
+    if isinstance(random_state, int | np.integer) and random_state >= 0:
+        return int(random_state)
+    return int(check_random_state(random_state).randint(2**31))

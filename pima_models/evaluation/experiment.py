@@ -1,0 +1,156 @@
+"""An experiment as a frozen value: the cache key, the link, the saved file and the snippet."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from pima_models.core.method import Method
+from pima_models.core.parameters import Choice, Integer, Real
+from pima_models.methods import get_method, make_model
+
+if TYPE_CHECKING:
+    from pima_models.core.estimator import ReadableClassifier
+    from pima_models.tables.table import Table
+
+PROTOCOL = Choice(
+    "protocol",
+    "Scored by",
+    "A hold-out scores the very model that is shown. Cross-validation trains once for each fold, "
+    "and gives a steadier figure. The paper's protocol splits the rows as its authors did.",
+    options={"holdout": "Hold-out", "cv": "Cross-validation", "paper": "The paper's protocol"},
+)
+MISSING = Choice(
+    "missing",
+    "Missing values",
+    "Impute fills a gap with the training rows' median, or their commonest word. Several papers "
+    "dropped incomplete rows, or kept the gaps as zeros.",
+    options={"impute": "Impute", "drop": "Drop the rows", "zeros": "Keep as zeros"},
+)
+TEST_SHARE = Real(
+    "test_share", "Test share", "The share of rows held out.", low=0.05, high=0.9, step=0.05
+)
+FOLDS = Integer("folds", "Folds", "Each row is tested once, in one fold.", low=2, high=20)
+REPEATS = Integer(
+    "repeats", "Repeats", "How often to shuffle and split again.", low=1, high=1000, log=True
+)
+SEED = Integer("seed", "Seed", "Decides the split and every random choice.", low=0, high=2**32 - 1)
+DESIGN = (PROTOCOL, MISSING, TEST_SHARE, FOLDS, REPEATS, SEED)
+_COMMON_LEVELS = 30  # no method tells more of a text column's levels apart
+
+
+@dataclass(frozen=True, eq=False)
+class Experiment:
+    """One method on one table under one protocol.
+
+    `missing`, `test_share` and `repeats` default to the paper's own under its protocol, and
+    otherwise to imputing, 30% and 1. `parameters` keeps only what differs from the preset.
+    """
+
+    table: "Table"
+    method: str
+    preset: str = "tuned"
+    parameters: Mapping[str, Any] = field(default_factory=dict)
+    protocol: str = "holdout"
+    missing: Any = None
+    test_share: Any = None
+    folds: int = 10
+    repeats: Any = None
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        defaults = design_defaults(self.protocol, self.entry)
+        for setting in DESIGN:
+            value = getattr(self, setting.name)
+            value = defaults[setting.name] if value is None else setting.check(value)
+            object.__setattr__(self, setting.name, value)
+        preset = self.entry.settings(self.preset)
+        given = self.entry.settings(self.preset, self.parameters)
+        object.__setattr__(self, "parameters", {k: v for k, v in given.items() if v != preset[k]})
+
+    @property
+    def entry(self) -> Method:
+        return get_method(self.method)
+
+    @property
+    def title(self) -> str:
+        """The method and its preset, and whether that was changed."""
+        return self.titled(["changed"] if self.parameters else [])
+
+    def titled(self, changes: Sequence[str]) -> str:
+        preset = self.preset if self.entry.parameters else ""
+        notes = list(filter(None, [preset, *changes, self.entry.note]))
+        return self.entry.title + (f" ({', '.join(notes)})" if notes else "")
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """Every parameter's value."""
+        return self.entry.settings(self.preset, self.parameters)
+
+    @property
+    def design(self) -> dict[str, Any]:
+        """How it is scored: the values of `DESIGN`."""
+        return {setting.name: getattr(self, setting.name) for setting in DESIGN}
+
+    @property
+    def split(self) -> str:
+        """The kind of split: one of a `PaperProtocol`'s."""
+        kinds = {"holdout": "stratified", "cv": "folds", "paper": self.entry.protocol.split}
+        return kinds[self.protocol]
+
+    @property
+    def fold_count(self) -> int:
+        if self.split == "in order":
+            return 1
+        return self.repeats * (self.folds if self.split == "folds" else 1)
+
+    def changed(self, **parameters: Any) -> "Experiment":
+        """With these parameters, and without the edits that were made for their old values."""
+        moved = {name for name, old in self.settings.items() if parameters.get(name, old) != old}
+        kept = {
+            name: value
+            for name, value in self.parameters.items()
+            if moved.isdisjoint(self.entry.parameter(name).basis)
+        }
+        return replace(self, parameters=kept | parameters)
+
+    def reseeded(self, step: int) -> "Experiment":
+        return replace(self, seed=(self.seed + step) % (SEED.high + 1))
+
+    def make_model(self) -> "ReadableClassifier":
+        return make_model(self.method, self.preset, self.seed, **self.parameters)
+
+    def estimate_seconds(self) -> float:
+        (rows, columns), levels = self.table.frame.shape, self.table.levels
+        indicators = sum(min(count, _COMMON_LEVELS) for count in levels)
+        encoding = len(levels) * (1e-3 + 1e-7 * rows)
+        fitting = self.make_model().estimate_seconds(rows, columns, indicators)
+        return self.fold_count * (encoding + fitting)
+
+    @cached_property
+    def _identity(self) -> tuple[Any, ...]:
+        return self.table, self.method, self.preset, json.dumps([self.parameters, self.design])
+
+    @property
+    def _reading(self) -> tuple[Any, ...]:
+        """It counts even where it gave the same rows, since a second file is read the same way."""
+        return self.table.choices, self.table.reading
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Experiment)
+            and self._identity == other._identity
+            and self._reading == other._reading
+        )
+
+    def __hash__(self) -> int:
+        return hash(self._identity)
+
+
+def design_defaults(protocol: str, method: Method | None = None) -> dict[str, Any]:
+    """The values of `DESIGN` that hold where the user sets none."""
+    ours = {"missing": "impute", "test_share": 0.3, "repeats": 1}
+    if protocol == "paper" and method:
+        ours = {name: getattr(method.protocol, name) for name in ours}
+    return {"protocol": "holdout", "folds": 10, "seed": 0} | ours

@@ -1,0 +1,1 @@
+"""The search, compiled: trees, breeding, gene values and least squares."""

@@ -1,0 +1,160 @@
+"""NAND networks as classifiers: one for each of the paper's two optimisers."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from pima_models.core.errors import InputError
+from pima_models.core.estimator import Checkpoint, Learnt, ReadableClassifier
+from pima_models.learning.bins import membership
+from pima_models.nand.entry import ENTRIES
+from pima_models.nand.gates import bin_leaves, gate_outputs
+from pima_models.nand.inputs import MOST_LEVELS, choose_inputs
+from pima_models.nand.kernels.bait_ball import Swarming, swarm
+from pima_models.nand.kernels.bits import pack_words
+from pima_models.nand.kernels.fitness import Population, make_judge
+from pima_models.nand.kernels.genetic import Breeding, evolve
+from pima_models.nand.kernels.genome import Genome
+from pima_models.nand.kernels.masks import Mutations, as_probability
+from pima_models.nand.model import Circuit
+from pima_models.nand.search import Search, Trace, random_population
+
+_CHECKPOINT_SECONDS = 0.03
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class NandNetwork(ReadableClassifier[Trace]):
+    population: int = 50
+    generations: int = 3000
+    gates: int = 8
+    size_penalty: float = 0.001
+    cut_rule: str = "learnt"
+    cuts: Mapping[str, Sequence[float]] | None = None
+    most_inputs: int = 5
+
+    def _optimiser(self, population: Population) -> tuple[Callable[..., Any], Any]:
+        """Its kernel, and the rules that the kernel takes."""
+        raise NotImplementedError
+
+    def _move_seconds(self, words: int) -> float:
+        """What it takes to breed or move one individual."""
+        raise NotImplementedError
+
+    def _generation_seconds(self, words: int, patterns: float) -> float:
+        rating = 2e-8 + 1e-9 * self.gates + patterns * (1.5e-11 + 3e-12 * self.gates)
+        return self.population * (self._move_seconds(words) + rating)
+
+    def estimate_seconds(self, rows: int, columns: int, indicators: int = 0) -> float:
+        inputs, bins = min(columns, self.most_inputs), min(3 + indicators / columns, MOST_LEVELS)
+        words = Genome(round(bins * inputs), self.gates).words
+        patterns = min(rows / 2, (bins - 0.5) ** min(inputs, 20))
+        searching = self.generations * self._generation_seconds(words, patterns)
+        return 0.004 + (1e-4 + 5e-8 * rows) * columns + searching
+
+    def check_settings(self) -> None:
+        for name, cuts in (self.cuts or {}).items():
+            if len(cuts) == 2 and cuts[0] >= cuts[1]:
+                raise InputError(
+                    f"cuts: the first cut of {name[:60]!r} ({cuts[0]:g}) must be below its second "
+                    f"({cuts[1]:g})."
+                )
+
+    def _train(self, matrix: np.ndarray, labels: np.ndarray, seed: int) -> Iterator[Checkpoint]:
+        cutting = self.cut_rule, self.cuts or {}, self.most_inputs, seed
+        inputs = choose_inputs(self.schema_, matrix, labels, *cutting)
+        member = membership(inputs, matrix)
+        genome, generator = Genome(len(member), self.gates), np.random.default_rng(seed)
+        judge = make_judge(genome, member, labels, self.size_penalty)
+        population = random_population(genome, self.population, generator)
+        state = int(generator.integers(2**63))
+        search = Search(judge, population, *self._optimiser(population), state)
+
+        signals = dict(zip(bin_leaves(inputs), pack_words(member), strict=True))
+        by_class = pack_words(np.array([labels == 0, labels == 1]))
+        history: list[tuple[int, Circuit]] = []
+
+        def learnt() -> Learnt:
+            for generation, words in search.champions[len(history) :]:
+                circuit = Circuit(self.schema_, inputs, genome, genome.unpack(words))
+                output = gate_outputs(circuit.gates, lambda leaf: signals.get(leaf, -1))[0]
+                history.append((generation, replace(circuit, rates=_rates(output, by_class))))
+            found, best = history[-1]
+            ending = [(search.generation, best)] if found < search.generation else []
+            return Learnt(best, search.trace(), history + ending)
+
+        seconds = self._generation_seconds(genome.words, 64 * len(judge.signals) / judge.stride)
+        for done in search.run(self.generations, max(1, int(_CHECKPOINT_SECONDS / seconds))):
+            yield done, learnt
+
+
+def _rates(output: np.ndarray, by_class: np.ndarray) -> tuple[float, float]:
+    """The positive rate among the rows at each output; that output itself where there are none."""
+    sides = np.array([by_class & ~output, by_class & output]).view(np.uint64)
+    (tn, fn), (fp, tp) = np.bitwise_count(sides).sum(axis=2).tolist()
+    return fn / (tn + fn or 1), (tp / (fp + tp) if fp + tp else 1.0)
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class GeneticNand(NandNetwork):
+    entry = ENTRIES["nand-ga"]
+
+    mutation_rate: float = 0.07
+    crossover_rate: float = 0.05
+    tournament_size: int = 5
+
+    def check_settings(self) -> None:
+        super().check_settings()
+        if self.tournament_size > self.population:
+            raise InputError(
+                f"tournament_size ({self.tournament_size}) cannot be larger than population "
+                f"({self.population})."
+            )
+
+    def _move_seconds(self, words: int) -> float:
+        return 2e-8 + 3e-9 * self.tournament_size + words * (5e-9 + 2e-7 * self.mutation_rate)
+
+    def _optimiser(self, population: Population) -> tuple[Callable[..., Any], Any]:
+        mutations = Mutations.of(population.words.size, self.mutation_rate)
+        spare = Population(*(part.copy() for part in population))
+        crossover = as_probability(self.crossover_rate)
+        return evolve, Breeding(self.tournament_size, crossover, mutations, spare)
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class SwarmNand(NandNetwork):
+    entry = ENTRIES["nand-ebbm"]
+
+    zor_range: int = 0
+    zoo_range: int = 5
+    zoa_range: int = 100
+    repulsion_rate: float = 0.15
+    orientation_rate: float = 0.5
+    attraction_rate: float = 0.25
+    follow_worse: bool = False
+
+    def check_settings(self) -> None:
+        super().check_settings()
+        for inner, outer in (("zor_range", "zoo_range"), ("zoo_range", "zoa_range")):
+            if getattr(self, inner) > getattr(self, outer):
+                raise InputError(
+                    f"{inner} ({getattr(self, inner)}) cannot be larger than {outer} "
+                    f"({getattr(self, outer)}): the zones lie one inside another."
+                )
+
+    def _move_seconds(self, words: int) -> float:
+        return words * (1e-8 + 4e-10 * self.population)
+
+    def _optimiser(self, population: Population) -> tuple[Callable[..., Any], Any]:
+        rates = (0, self.attraction_rate, self.orientation_rate, self.repulsion_rate)
+        return swarm, Swarming(
+            self.zor_range,
+            self.zoo_range,
+            self.zoa_range,
+            self.follow_worse,
+            probabilities=np.array([as_probability(rate) for rate in rates]),
+            far=np.zeros(self.population, np.int64),
+            states=np.zeros(self.population, np.int8),
+            time_in=np.zeros((self.population, len(rates)), np.int64),
+        )

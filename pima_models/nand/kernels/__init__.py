@@ -1,0 +1,1 @@
+"""The search, compiled: chromosomes, fitness and the two optimisers."""

@@ -1,0 +1,202 @@
+"""The paper's automatic system: ANFIS's sets and C4.5's rules, joined by Mamdani inference."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from math import prod
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pima_models.c45.growing import Settings, capped, grow_tree
+from pima_models.c45.mixing import mixed_sources
+from pima_models.c45.model import Tree
+from pima_models.core.errors import InputError
+from pima_models.core.schema import Schema
+from pima_models.fuzzy.sets import Variable
+from pima_models.fuzzy.system import FuzzySystem
+from pima_models.learning.sampling import sample_rows
+from pima_models.neurofuzzy.anfis import Epoch, train_anfis
+from pima_models.neurofuzzy.grid import grid_of, is_movable, placed, starting_variable
+from pima_models.neurofuzzy.trees import Wording, ranked_inputs
+
+ANFIS_ROWS, TREE_ROWS = 2000, 50_000  # a larger table is sampled
+MOST_COEFFICIENTS = 100_000
+_LEAST_WEIGHT = 0.05
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class Recipe:
+    """The settings of the three stages. The registry entry explains each."""
+
+    epochs: int = 10
+    step: float = 0.1
+    sets_per_input: int = 3
+    most_inputs: int = 5
+    inputs: Any = None
+    confidence: float = 0.4
+    smallest_leaf: int = 3
+    most_rules: int = 11
+    start: str = "quantiles"
+    step_unit: str = "span"
+    outputs: str = "constant"
+    ridge: float = 1.0
+    branches: str = "two"
+    mixed_rows: int = 1500
+    weighted: bool = True
+
+
+class Task(NamedTuple):
+    """Training rows, and the system that is wanted for them."""
+
+    matrix: np.ndarray
+    target: np.ndarray  # what ANFIS learns
+    labels: np.ndarray  # what C4.5 learns
+    schema: Schema
+    blank: FuzzySystem  # gives the output's sets, the cuts and the tie rule
+
+    def only(self, rows: np.ndarray) -> "Task":
+        return Task(self.matrix[rows], self.target[rows], self.labels[rows], *self[3:])
+
+
+@dataclass(frozen=True, eq=False)
+class Chain:
+    """What each stage found."""
+
+    system: FuzzySystem
+    tree: Tree
+    mixed_rows: int  # that the tree counts beside the real ones
+    wording: Wording  # of the tree's questions, with the chosen inputs
+    starting: tuple[Variable, ...]
+    moving: tuple[int, ...]  # ANFIS's inputs: the chosen ones that hold numbers
+    epochs: tuple[Epoch, ...]  # empty if there is no such input
+
+    @property
+    def best_epoch(self) -> int:
+        return _best(self.epochs)
+
+    def variables_at(self, epoch: int) -> tuple[Variable, ...]:
+        return _variables(self.starting, self.moving, self.epochs[epoch])
+
+    def diagram(self, row: np.ndarray | None = None) -> str:
+        """The tree in Graphviz, with the path of a row's strongest sets lit."""
+        if row is not None:
+            row = self.wording.answers(self.wording.words(row[None]))[0]
+        return self.tree.diagram(row, boxes=41, branch=partial(self.wording.branch, self.tree))
+
+
+def learn_chain(
+    recipe: Recipe, task: Task, seed: int, given: Sequence[Variable] = ()
+) -> Iterator[tuple[float, Callable[[], Chain]]]:
+    """The share of the work that is done, and a function that completes the chain from there.
+
+    Sets that are `given` take the place of ANFIS's.
+    """
+    rng = np.random.default_rng(seed)
+    task = task.only(sample_rows(task.labels, TREE_ROWS, rng))
+    few = task.only(sample_rows(task.labels, ANFIS_ROWS, rng))
+    starting = tuple(given) or tuple(
+        starting_variable(column, values, recipe.sets_per_input, recipe.start == "even")
+        for column, values in zip(task.schema.columns, task.matrix.T, strict=True)
+    )
+    every = tuple(range(len(starting)))
+    wording = Wording(starting, every, task.schema.classes, recipe.branches == "two")
+    wording = replace(wording, inputs=_inputs(recipe, few, wording, rng))
+    moving = () if given else tuple(i for i in wording.inputs if is_movable(starting[i]))
+    complete = partial(_complete, recipe, task, seed, wording, moving)
+    epochs: tuple[Epoch, ...] = ()
+    if moving:
+        for epoch in _epochs(recipe, few, moving, [starting[i] for i in moving]):
+            epochs += (epoch,)
+            yield len(epochs) / (recipe.epochs + 2), partial(complete, epochs)
+    yield 1.0, partial(complete, epochs)
+
+
+def _inputs(
+    recipe: Recipe, task: Task, wording: Wording, rng: np.random.Generator
+) -> tuple[int, ...]:
+    if recipe.inputs:
+        return tuple(sorted(set(map(task.schema.position, recipe.inputs))))
+    if len(wording.inputs) <= recipe.most_inputs:
+        return wording.inputs
+    ranked = ranked_inputs(wording, task.matrix, task.labels, rng)
+    return tuple(sorted(ranked[: recipe.most_inputs].tolist()))
+
+
+def _epochs(
+    recipe: Recipe, task: Task, moving: tuple[int, ...], variables: list[Variable]
+) -> Iterator[Epoch]:
+    linear = recipe.outputs == "linear"
+    rules = prod(len(variable.sets) for variable in variables)
+    if rules * (1 + linear * len(moving)) > MOST_COEFFICIENTS:
+        raise InputError(
+            f"{len(moving)} inputs with {recipe.sets_per_input} sets each would give ANFIS more "
+            f"than {MOST_COEFFICIENTS:,} coefficients. Use fewer inputs or fewer sets"
+            f"{', or constant outputs' if linear else ''}."
+        )
+    return train_anfis(
+        task.matrix[:, moving],
+        task.target,
+        grid_of(variables),
+        epochs=recipe.epochs,
+        step=recipe.step,
+        linear=linear,
+        ridge=recipe.ridge,
+        relative=recipe.step_unit == "span",
+    )
+
+
+def _best(epochs: Sequence[Epoch]) -> int:
+    return int(np.argmin([epoch.error for epoch in epochs]))
+
+
+def _variables(
+    starting: tuple[Variable, ...], moving: tuple[int, ...], epoch: Epoch
+) -> tuple[Variable, ...]:
+    grid = epoch.system.grid
+    corners = dict(zip(moving, grid.by_input(grid.corners), strict=True))
+    return tuple(placed(old, corners[i]) if i in corners else old for i, old in enumerate(starting))
+
+
+def _complete(
+    recipe: Recipe,
+    task: Task,
+    seed: int,
+    wording: Wording,
+    moving: tuple[int, ...],
+    epochs: tuple[Epoch, ...],
+) -> Chain:
+    starting = wording.variables
+    if epochs:
+        wording = replace(wording, variables=_variables(starting, moving, epochs[_best(epochs)]))
+    tree = _tree(recipe, task, seed, wording)
+    system = replace(
+        task.blank,
+        variables=wording.variables,
+        rules=tuple(map(wording.rule, tree.leaves())),
+        fallback=int(np.bincount(task.labels).argmax()),
+    )
+    system = _weighted(system, task) if recipe.weighted else system
+    return Chain(system, tree, recipe.mixed_rows, wording, starting, moving, epochs)
+
+
+def _tree(recipe: Recipe, task: Task, seed: int, wording: Wording) -> Tree:
+    sources = mixed_sources(task.labels, recipe.mixed_rows, np.random.default_rng(seed))
+    words = {i: line[next(sources)] for i, line in wording.words(task.matrix).items()}
+    labels = task.labels[next(sources)]
+    settings = Settings(recipe.confidence, recipe.smallest_leaf * len(labels) / len(task.labels))
+    tree = grow_tree(wording.answers(words), wording.schema, labels, settings)
+    return capped(tree, recipe.most_rules)
+
+
+def _weighted(system: FuzzySystem, task: Task) -> FuzzySystem:
+    """A rule weighs 1 if it is always right, and next to nothing if no better than chance.
+
+    The weights are dropped again if they put more training rows in the wrong class.
+    """
+    chance = 1 / len(task.schema.classes)
+    precision = system.coverage(task.matrix, task.labels).precision
+    weights = np.fmax((precision - chance) / (1 - chance), _LEAST_WEIGHT).round(2).tolist()
+    rules = (replace(rule, weight=each) for rule, each in zip(system.rules, weights, strict=True))
+    both = replace(system, rules=tuple(rules)), system
+    return max(both, key=lambda each: np.sum(each.infer(task.matrix).verdicts == task.labels))

@@ -1,0 +1,95 @@
+"""The GA beside EBBM: equal budgets, the same splits, several seeds."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from pima_models.core.progress import Progress
+from pima_models.evaluation import significance
+from pima_models.evaluation.experiment import Experiment
+from pima_models.evaluation.parallel import run_all
+from pima_models.evaluation.result import Result
+from pima_models.evaluation.runner import run
+from pima_models.nand.entry import SHARED
+
+OPTIMISERS = {"nand-ga": "GA", "nand-ebbm": "EBBM"}
+
+
+@dataclass(frozen=True)
+class Pairing:
+    """Both optimisers' experiments. The seeds count up from theirs."""
+
+    sides: tuple[Experiment, ...]
+    seeds: int
+
+    @classmethod
+    def of(cls, shown: Experiment, own: Mapping[str, Mapping[str, Any]], seeds: int) -> "Pairing":
+        """Each gets the budget, circuit and cuts of `shown`, and its `own` rates and ranges.
+
+        Every seed is one hold-out, since a curve follows one search.
+        """
+        shared = {parameter.name: shown.settings[parameter.name] for parameter in SHARED}
+        protocol = "holdout" if shown.protocol == "cv" else shown.protocol
+        once = replace(shown, protocol=protocol, repeats=1)
+        sides = (replace(once, method=m, parameters={**own[m], **shared}) for m in OPTIMISERS)
+        return cls(tuple(sides), seeds)
+
+    def estimate_seconds(self) -> float:
+        return self.seeds * sum(side.estimate_seconds() for side in self.sides)
+
+
+class Bout(NamedTuple):
+    """One optimiser's run with one seed."""
+
+    result: Result
+    curve: pd.DataFrame
+
+
+class Climb(NamedTuple):
+    generations: np.ndarray  # at which any seed found a better circuit
+    accuracies: np.ndarray  # [seed, generation]: of the best so far, on its training rows
+
+
+@dataclass(frozen=True, eq=False)
+class Duel:
+    bouts: Mapping[str, list[Bout]]  # by optimiser, for the seeds that both have finished
+
+    @cached_property
+    def pooled(self) -> dict[str, Result]:
+        """Each optimiser's runs as the splits of one result."""
+        return {
+            name: replace(bouts[0].result, folds=tuple(bout.result.folds[0] for bout in bouts))
+            for name, bouts in self.bouts.items()
+        }
+
+    @property
+    def finding(self) -> str:
+        ranked = sorted(self.pooled.items(), key=lambda pair: -pair[1].test.accuracy.value)
+        found = significance.differences(dict(ranked))
+        return found[0].sentence if found else "One seed cannot show which is better."
+
+    def climb(self, name: str) -> Climb:
+        curves = [bout.curve for bout in self.bouts[name]]
+        steps = np.unique(np.concatenate([curve["step"] for curve in curves]))
+        held = [c["train"].to_numpy()[c["step"].searchsorted(steps, "right") - 1] for c in curves]
+        return Climb(steps, np.array(held))
+
+
+def duel(pairing: Pairing, progress: Progress[Duel | None] | None = None) -> Duel | None:
+    """`None` if it is stopped before both have run one seed."""
+    experiments = [side.reseeded(step) for step in range(pairing.seeds) for side in pairing.sides]
+    return run_all(experiments, _paired, progress, _bout)
+
+
+def _bout(experiment: Experiment, progress: Progress[Result] | None) -> Bout:
+    result = run(experiment, progress)
+    return Bout(replace(result), result.curve)  # the copy lets go of the encoded table
+
+
+def _paired(bouts: list[Bout]) -> Duel | None:
+    sides = zip(OPTIMISERS.values(), (bouts[:-1:2], bouts[1::2]), strict=True)
+    return Duel(dict(sides)) if len(bouts) > 1 else None

@@ -1,0 +1,37 @@
+"""What the reader tells its user: the guesses it made, and the questions it cannot settle."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from pima_models.core.errors import InputError
+from pima_models.rendering.wording import listed
+
+
+class Question(InputError):
+    """A guess would be a coin toss. Answer by giving `keyword` a value from `options`."""
+
+    def __init__(self, question: str, keyword: str, options: Sequence[str]) -> None:
+        super().__init__(question, keyword, options)
+        self.question, self.keyword, self.options = question, keyword, tuple(options)
+
+    def __str__(self) -> str:
+        return f"{self.question} Give --{self.keyword}, from {listed(self.options)}."
+
+
+@dataclass
+class Reading:
+    """How a file became a table. Each step of the reader adds to it."""
+
+    guesses: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)  # guesses that may have lost something
+    sheet: str | None = None
+    sheets: tuple[str, ...] = ()
+    has_header: bool = True
+    separator: str = ","
+    decimal: str = "."
+    levels: dict[str, list[str]] = field(default_factory=dict)  # where the file declares them
+    columns: tuple[str, ...] = ()  # all of the file's, used or not
+    former_names: dict[str, str] = field(default_factory=dict)  # of columns given Pima's names
+    positive: tuple[str, ...] = ()  # the target's values, as the file writes them
+    zero_missing: tuple[str, ...] = ()
+    unlabelled: int = 0  # rows left out for want of a target
