@@ -20,11 +20,11 @@ def texts(app):
 
 
 def upload(app, content, name="own.csv"):
-    return settle(app.file_uploader("cohort file").set_value((name, content, "text/csv")).run())
+    return settle(app.file_uploader[0].set_value((name, content, "text/csv")).run())
 
 
 @pytest.mark.parametrize("kind", ["automatic", "expert"])
-@pytest.mark.parametrize("tab", ["Four systems", "Rules", "Tree", "10,000 patients", "Cohort"])
+@pytest.mark.parametrize(
     "tab", ["Four systems", "Rules", "Tree", "10,000 patients", "One patient", "Cohort"]
 )
 def test_every_tab_says_what_is_simulated_and_what_is_ours(open_app, tab, kind):
