@@ -8,13 +8,14 @@ import click
 
 from benchmarks import peers
 from benchmarks.accuracy import accuracy_lines
+from benchmarks.cases import case_lines
 from benchmarks.commands import command_lines
 from benchmarks.library import comparison_lines, library_lines
 from benchmarks.pages import page_lines, start_lines
 from benchmarks.tables import timing_sources
 from benchmarks.timing import Line
 
-_PARTS = ["accuracy", "peers", "library", "compare", "commands", "start", "pages"]
+_PARTS = ["accuracy", "cases", "peers", "library", "compare", "commands", "start", "pages"]
 
 
 def peer_lines() -> Iterator[Line]:
@@ -31,6 +32,7 @@ def main(parts: tuple[str, ...], files: tuple[str, ...]) -> None:
     with timing_sources(files) as sources:
         measures: dict[str, Callable[[], Iterable[Line]]] = {
             "accuracy": lambda: accuracy_lines(files),
+            "cases": case_lines,
             "peers": peer_lines,
             "library": lambda: library_lines(sources),
             "compare": comparison_lines,

@@ -23,7 +23,7 @@ SECTIONS = {
         "fuzzy": Entry("Fuzzy rules", "Drag what “low” and “high” mean."),
         "wbbn": Entry("Bayesian rules", "Weighted rules become a belief network."),
         "neuro_fuzzy": Entry("Neuro-fuzzy", "A network learns the sets, a tree the rules."),
-        "c45": Entry("C4.5 trees", "One question at a time, as in Weka's J48."),
+        "c45": Entry("C4.5 trees", "One question at a time, down to a verdict."),
         "glycemic": Entry("Glycemic study", "Which treatment suits this patient?"),
     },
     "Laboratory": {

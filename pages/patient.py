@@ -24,7 +24,8 @@ experiments = tuple(
     if method.page or method.name == "logistic"
 )
 with st.container():
-    state = track("patient", experiments, partial(compare, experiments, runner=shared_run))
+    work = partial(compare, experiments, one_aim=False, runner=shared_run)
+    state = track("patient", experiments, work)
 if state.fresh:
     comparison = state.value
     for name, reason in comparison.failures.items():
@@ -39,6 +40,8 @@ if state.fresh:
         tally(verdicts)
         explanations(verdicts, training_spans(first))
         st.caption(
+            "A score gives the verdict, by the model's aim. A risk is a probability, learnt from "
+            "the training rows. "
             "Each flip is the smallest change of one input, in standard deviations of the "
             "training rows. It describes the model, not what would happen to a person."
         )

@@ -7,7 +7,7 @@ from pima_models.core.errors import InputError
 from pima_models.core.method import Method
 
 if TYPE_CHECKING:
-    from pima_models.core.estimator import ReadableClassifier
+    from pima_models.learning.estimator import ReadableClassifier
 
 _FAMILIES = ("nand", "gp", "softset", "fuzzy", "wbbn", "neurofuzzy", "c45", "baselines")
 

@@ -33,7 +33,7 @@ def roc_figure(results: Sequence[Result], names: Sequence[str] = ()) -> go.Figur
 
 
 def curve_figure(result: Result, height: int = 320, marked_step: int | None = None) -> go.Figure:
-    curve, measure = result.curve, result.model.measure_name
+    curve, measure = result.curve, result.curve_name
     lines = {
         "train": ("Training rows", {"color": NEUTRAL, "dash": "dash"}),
         "test": ("Held-out rows", {"color": result.experiment.entry.colour, "width": 3}),
@@ -49,6 +49,6 @@ def curve_figure(result: Result, height: int = 320, marked_step: int | None = No
         result.estimator.step_name,
         measure,
         height,
-        yaxis={"tickformat": ".1%"} if measure == "Accuracy" else None,
+        yaxis=None if result.model.error_name else {"tickformat": ".1%"},
         shapes=[] if marked_step is None else [mark | {"line": {"color": NEUTRAL, "width": 1}}],
     )

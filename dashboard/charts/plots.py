@@ -50,3 +50,7 @@ def show_diagram(source: str, alt: str, height: int = 400) -> None:
     with st.container(key=f"diagram-{height}-{crc32(alt.encode())}", gap=None):
         st.html(f"<style>[class*=st-key-diagram-{height}-] {{--height: {height}px}}</style>")
         st.graphviz_chart(named, width="stretch", alt=alt)
+
+
+def metric_axis(metric: str) -> dict[str, str]:
+    return {"tickformat": "~f" if metric == "auc" else "~%"}

@@ -12,6 +12,8 @@ from dashboard.charts.heat_map import ticks
 from dashboard.text import plot_text
 from pima_models.evaluation.comparison import Comparison
 from pima_models.evaluation.display import show_interval, show_size
+from pima_models.evaluation.metrics import METRICS, metric_words, show_metric
+from pima_models.evaluation.result import Result
 from pima_models.rendering.palette import NEUTRAL
 
 _DASHES = ("solid", "dash", "dot", "dashdot", "longdash", "longdashdot")
@@ -49,40 +51,59 @@ def tick(name: str) -> str:
     return "<br>".join(map(plot_text, wrap(name, 30)))
 
 
-def leaderboard_figure(comparison: Comparison) -> go.Figure:
-    """Accuracy with its 95% interval, beside the majority's. It needs at least one result."""
-    traces, styles, majority = [], run_styles(comparison), comparison.leader.majority
-    for place, (name, result) in enumerate(comparison.results.items()):
-        accuracy, look = result.test.accuracy, styles[name]
-        hover = f"{accuracy.value:.1%} ({show_interval('accuracy', accuracy)}), {show_size(result)}"
+def leaderboard_figure(comparison: Comparison, published: Sequence[Result] = ()) -> go.Figure:
+    """Each score with its 95% interval, beside the majority's. It needs at least one result.
+
+    The `published` results stand beside those of their methods, which are then named alone.
+    """
+    metric, results, styles = comparison.metric, comparison.results, run_styles(comparison)
+    papers = {result.experiment.method: result for result in published}
+    traces, figures = [], []
+    for place, (name, result) in enumerate(results.items()):
+        estimate, look = getattr(result.test, metric), styles[name]
+        hover = f"{result.test.show(metric)} ({show_interval(metric, estimate)})"
         traces.append(
             go.Scatter(
-                x=list(accuracy),
+                x=list(estimate),
                 y=[place] * 3,
                 mode="lines+markers",
                 line={"color": look.colour, "width": 3},
                 marker=look.marker | {"size": [14, 0, 0], "opacity": 1, "line": {"width": 0}},
-                hovertemplate=f"{plot_text(name)}<br>{hover}<extra></extra>",
+                hovertemplate=f"{plot_text(name)}<br>{hover}, {show_size(result)}<extra></extra>",
             )
         )
-    names = list(comparison.results)
-    scores = [f"<b>{result.test.accuracy.value:.1%}</b>" for result in comparison.results.values()]
+        figures.append(f"<b>{result.test.show(metric)}</b>")
+        if paper := papers.get(result.experiment.method):
+            traces.append(_paper_mark(paper, metric, place))
+            figures[-1] += f" ○ {paper.test.show(metric)}"
+    names = [r.experiment.entry.title for r in results.values()] if papers else list(results)
     beside = {"xref": "paper", "x": 1, "xanchor": "left", "showarrow": False, "font": {"size": 14}}
-    above = {"x": majority, "yref": "paper", "y": 1, "yanchor": "bottom", "showarrow": False}
-    upright = {"type": "line", "x0": majority, "x1": majority, "yref": "paper", "y0": 0, "y1": 1}
-    return plots.figure(
+    chart = plots.figure(
         traces,
-        "Held-out accuracy, with 95% interval",
+        f"Held-out {metric_words(metric)}, 95% interval",
         height=ranking_height(names),
-        xaxis={"tickformat": "~%", "showgrid": True},
+        xaxis=plots.metric_axis(metric) | {"showgrid": True},
         yaxis=ranking_axis(names),
         showlegend=False,
-        margin={"l": 0, "r": 52, "t": 22, "b": 0},
-        shapes=[upright | {"line": {"color": NEUTRAL, "dash": "dash"}, "layer": "below"}],
-        annotations=[
-            above | {"text": f"Majority {majority:.1%}"},
-            *(beside | {"y": place, "text": score} for place, score in enumerate(scores)),
-        ],
+        margin={"l": 0, "r": 112 if papers else 58, "t": 22, "b": 0},
+        annotations=[beside | {"y": place, "text": text} for place, text in enumerate(figures)],
+    )
+    if blind := comparison.leader.blind_score(metric):
+        upright = {"type": "line", "x0": blind, "x1": blind, "yref": "paper", "y0": 0, "y1": 1}
+        chart.add_shape(upright, line={"color": NEUTRAL, "dash": "dash"}, layer="below")
+        above = {"x": blind, "yref": "paper", "y": 1, "yanchor": "bottom", "showarrow": False}
+        chart.add_annotation(above, text=f"Majority {show_metric(metric, blind)}")
+    return chart
+
+
+def _paper_mark(paper: Result, metric: str, place: int) -> go.Scatter:
+    hover = f"{METRICS[metric][0]} {paper.test.show(metric)}, {show_size(paper)}"
+    return go.Scatter(
+        x=[paper.score(metric)],
+        y=[place],
+        mode="markers",
+        marker={"symbol": "circle-open", "size": 11, "color": NEUTRAL, "line": {"width": 2}},
+        hovertemplate=f"{plot_text(paper.experiment.title)}<br>{hover}<extra></extra>",
     )
 
 

@@ -64,11 +64,13 @@ def track(
     auto: bool = True,
     verb: str = "Train",
     live: Callable[[Any], None] | None = None,
+    aside: bool = False,
 ) -> Tracked:
     """Run `work(progress)` in the background, and draw its progress or its trouble here.
 
     `key` must decide the outcome, which has to be picklable. `work` may not call Streamlit.
     Without `auto`, it waits for a click on `verb`. `live` draws the best so far while it runs.
+    Work that is only an `aside` keeps nobody waiting, and takes one line with no progress bar.
     """
     state = tracked(slot)
     if state.key != key:
@@ -84,13 +86,13 @@ def track(
 
     if state.asked and not state.fresh:
         job = JOBS.watch(_visitor(), slot, key, work)
-        if not job.finished.wait(max(0, job.started + _PATIENCE - monotonic())):
-            _monitor(slot, key, job, live)
+        if not job.finished.wait(0 if aside else max(0, job.started + _PATIENCE - monotonic())):
+            _monitor(slot, key, job, live, aside)
             return state
         _settle(slot, job)
 
     if state.error:
-        st.error(message(state.error))
+        (st.caption if aside else st.error)(message(state.error))
     elif state.stopped_at is not None:
         kept = ": this is the best so far" if state.fresh else ""
         st.caption(f"Stopped at {state.stopped_at:.0%}{kept}.")
@@ -98,7 +100,7 @@ def track(
         st.button(
             "Try again" if state.error else verb,
             key=f"start {slot}",
-            type="primary",
+            type="tertiary" if aside else "primary",
             icon=":material/play_arrow:",
             on_click=_ask,
             args=[state],
@@ -125,10 +127,16 @@ def _settle(slot: str, job: Job) -> None:
 
 
 @st.fragment(run_every=0.25)
-def _monitor(slot: str, key: Hashable, job: Job, live: Callable[[Any], None] | None) -> None:
+def _monitor(
+    slot: str, key: Hashable, job: Job, live: Callable[[Any], None] | None, aside: bool
+) -> None:
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        st.progress(min(job.share, 1.0), f"Working: {job.share:.0%}")
-        stop = st.button("Stop", key=f"stop {slot}", icon=":material/stop:")
+        if aside:
+            st.caption(f"Working: {job.share:.0%}")
+        else:
+            st.progress(min(job.share, 1.0), f"Working: {job.share:.0%}")
+        kind: Any = "tertiary" if aside else "secondary"
+        stop = st.button("Stop", key=f"stop {slot}", icon=":material/stop:", type=kind)
     if stop or job.finished.is_set() or job.cancelled:
         # If the browser was away, or the settings have moved on, the rerun starts the right job.
         if not job.cancelled and tracked(slot).key == key:
@@ -136,7 +144,7 @@ def _monitor(slot: str, key: Hashable, job: Job, live: Callable[[Any], None] | N
         st.rerun()
     if live and job.value is not None:
         live(job.value)
-    elif precompiling.is_compiling():
+    elif precompiling.is_compiling() and not aside:
         st.caption(precompiling.NOTICE)
 
 

@@ -15,10 +15,12 @@ from dashboard.state import aside
 from dashboard.text import md
 from pima_models.core.errors import InputError
 from pima_models.core.parameters import Parameter
-from pima_models.evaluation.experiment import DESIGN
+from pima_models.evaluation.experiment import SHARED
+from pima_models.evaluation.metrics import METRIC
 from pima_models.methods import METHODS
 
-_PLAIN_KEYS = {"table", "read", "pins", "tab", "lesson", aside.KEY, *(each.name for each in DESIGN)}
+_PLAIN_KEYS = {"table", "read", "pins", "tab", "lesson", aside.KEY, *(s.name for s in SHARED)}
+_PLAIN_KEYS |= {METRIC.name}
 _KEPT_ON_ARRIVAL = ("pins", aside.KEY)
 
 

@@ -7,8 +7,9 @@ import streamlit as st
 from dashboard import navigation
 from dashboard.state import link, tables
 from pima_models.core.errors import InputError
-from pima_models.core.method import PRESET, Method
-from pima_models.evaluation.experiment import DESIGN, Experiment, design_defaults
+from pima_models.core.method import AIMING, PRESET, Method
+from pima_models.evaluation.experiment import DESIGN, SHARED, Experiment, design_defaults
+from pima_models.evaluation.metrics import METRIC
 from pima_models.methods import METHODS
 from pima_models.tables.table import Table
 
@@ -30,18 +31,30 @@ def changes_of(method: Method) -> dict[str, Any]:
             parameter = method.parameter(key.partition(".")[2])
         except InputError as error:
             link.reject(key, error)
+        if parameter in AIMING:
+            link.reject(key, InputError(f"All methods share {parameter.name}: write it alone."))
         changes[parameter.name] = link.read(parameter, key, None)
     return changes
 
 
 def design_of(page: str = "") -> dict[str, Any]:
-    """The settings of `DESIGN` that the visitor has set. A `page` may have its own over them."""
+    """The `SHARED` settings that the visitor has set. A `page` may have its own over them."""
     return {
         setting.name: link.read(setting, key, None)
-        for setting in DESIGN
+        for setting in SHARED
         for key in (setting.name, f"{page}.{setting.name}")
         if key in link.entries()
     }
+
+
+def chosen_aim() -> dict[str, Any]:
+    """Nothing, where the visitor leaves the aim to the presets."""
+    return {p.name: link.read(p, p.name, None) for p in AIMING if p.name in link.entries()}
+
+
+def chosen_metric() -> str | None:
+    """What the visitor ranks by, unless they leave that to the aim."""
+    return link.read(METRIC, METRIC.name, None)
 
 
 def experiment_of(method: Method, table: Table, **design: Any) -> Experiment:
@@ -72,8 +85,9 @@ def experiment_entries(experiment: Experiment) -> dict[str, str]:
         | {s.name: link.entry(s, experiment.design[s.name], defaults[s.name]) for s in DESIGN}
         | {f"{method.name}.preset": experiment.preset}
         | {
-            f"{method.name}.{name}": method.parameter(name).format(value)
+            name if parameter in AIMING else f"{method.name}.{name}": parameter.format(value)
             for name, value in experiment.parameters.items()
+            for parameter in [method.parameter(name)]
         }
     )
     if method.page != method.name and method.page:
@@ -84,6 +98,6 @@ def experiment_entries(experiment: Experiment) -> dict[str, str]:
 def open_experiment(experiment: Experiment) -> None:
     """Go to the method's page, with this experiment set up."""
     own = (f"{experiment.method}.{parameter.name}" for parameter in experiment.entry.parameters)
-    replaced = [*own, "read", *(setting.name for setting in DESIGN)]
+    replaced = [*own, "read", *(setting.name for setting in SHARED)]
     link.update(dict.fromkeys(replaced) | experiment_entries(experiment))
     st.switch_page(navigation.page(experiment.entry.page or "compare"))

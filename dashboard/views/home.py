@@ -1,5 +1,6 @@
 """The parts of the Home page."""
 
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -11,11 +12,14 @@ from dashboard.charts import plots
 from dashboard.charts.ranking import leaderboard_figure
 from dashboard.jobs import precompiling
 from dashboard.jobs.tracking import shared_run, track
+from dashboard.state import settings
 from dashboard.text import md
 from dashboard.views.lessons import LESSONS, lesson_link
+from dashboard.widgets.settings import metric_control
 from pima_models.core.progress import Progress
 from pima_models.evaluation.comparison import Comparison, compare
 from pima_models.evaluation.experiment import Experiment
+from pima_models.evaluation.result import Result
 from pima_models.methods import METHODS
 from pima_models.tables.table import Table
 
@@ -44,38 +48,46 @@ def lesson_cards() -> None:
 
 
 def start_lesson(name: str, label: str) -> None:
-    page, settings = navigation.page(LESSONS[name].page), lesson_link(name)
-    st.page_link(page, label=label, icon=":material/arrow_forward:", query_params=settings)
+    page, entries = navigation.page(LESSONS[name].page), lesson_link(name)
+    st.page_link(page, label=label, icon=":material/arrow_forward:", query_params=entries)
 
 
 def live_leaderboard(table: Table) -> None:
-    state = track(
-        "home",
-        ("leaderboard", table),
-        partial(_rank, table),
-        auto=table.frame.size <= _MOST_UNASKED_CELLS,
-        verb="Rank the methods on this table",
-        live=_show_ranking,
-    )
-    if state.fresh:
-        _show_ranking(state.value)
+    """The tuned presets first, since the papers' take longer."""
+    design = {"protocol": "cv", **settings.chosen_aim()}
+    methods = [name for name, method in METHODS.items() if method.page]
+    tuned = tuple(Experiment(table, name, **design) for name in [*methods, "logistic"])
+    papers = tuple(Experiment(table, name, "paper", **design) for name in methods)
+    small = table.frame.size <= _MOST_UNASKED_CELLS
+    verb = "Rank the methods on this table"
+    state = track("home", tuned, partial(_rank, tuned), auto=small, verb=verb, live=_show_ranking)
+    if not state.fresh:
+        return
+    chart, verb = st.container(), "Add the paper presets"
+    published = track("papers", papers, partial(_rank, papers), auto=small, verb=verb, aside=True)
+    beside = list(published.value.results.values()) if published.fresh else []
+    with chart:
+        _show_ranking(state.value, beside)
+    if state.value.results:
+        rings = " The rings are the paper presets." if beside else ""
+        if beside and beside[0].aim != state.value.leader.aim:
+            rings += f" They aim at {beside[0].aim}."
         st.caption(
             f"Tuned presets, trained here on {md(table.title)} and scored by 10-fold "
-            "cross-validation."
+            f"cross-validation. {md(state.value.leader.aim_sentence)}{rings}"
         )
+        metric_control()
 
 
-def _rank(table: Table, progress: Progress[Any]) -> Comparison | None:
+def _rank(experiments: Sequence[Experiment], progress: Progress[Any]) -> Comparison | None:
     if not precompiling.wait(lambda: progress(0, lambda: None)):
         return None
-    names = [*(name for name, method in METHODS.items() if method.page), "logistic"]
-    return compare(
-        [Experiment(table, name, protocol="cv") for name in names], progress, runner=shared_run
-    )
+    return compare(experiments, progress, runner=shared_run)
 
 
-def _show_ranking(comparison: Comparison) -> None:
+def _show_ranking(comparison: Comparison, papers: Sequence[Result] = ()) -> None:
     if comparison.results:
-        plots.show(leaderboard_figure(comparison), "leaderboard", "Each method's accuracy")
+        chart = leaderboard_figure(comparison.by(settings.chosen_metric()), papers)
+        plots.show(chart, "leaderboard", "Each method's score")
     elif comparison.failures:
         st.info(md(next(iter(comparison.failures.values()))))

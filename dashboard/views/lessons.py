@@ -22,7 +22,8 @@ LESSONS = {
         "fuzzy",
         {"fuzzy.preset": "paper", "protocol": "paper"},
         "The published rules score about 66%, and so does **Majority**, which never says diabetes. "
-        "Send ties to the negative class, and the same rules beat it.",
+        "Send ties to the negative class: accuracy rises to about 76%, but **sensitivity** falls "
+        "from over 90% to under 60%. Which would you screen patients with?",
     ),
     "overfitting": Lesson(
         "Does a bigger model know more?",

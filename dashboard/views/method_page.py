@@ -10,6 +10,7 @@ from dashboard.jobs.tracking import QUICK_SECONDS, mark_stale, track, tracked
 from dashboard.navigation import TITLES
 from dashboard.state import settings, tables
 from dashboard.text import md, mistakes_shown
+from dashboard.views.presets import both_presets
 from dashboard.views.scores import all_scores, score_card
 from dashboard.views.training import live_curve
 from dashboard.views.use import score_new_rows, take_away
@@ -40,7 +41,7 @@ def method_page(page: str, view: View) -> None:
     table = tables.current()
     with st.sidebar:
         method = _choose_method(page)
-        parameter_controls(method, table)
+        under_preset = parameter_controls(method, table)
         experiment = settings.experiment_of(method, table)
         if view.controls:
             view.controls(experiment)
@@ -62,6 +63,8 @@ def method_page(page: str, view: View) -> None:
             track(page, experiment, partial(run, experiment), auto=auto, live=live_curve)
         accepted = True
     result = state.value
+    with under_preset:
+        both_presets(experiment)
     if result is None:
         return
     with side:

@@ -14,7 +14,7 @@ import plotly.graph_objects as go
 from dashboard.charts.curves import curve_figure, roc_figure
 from pima_models import __version__
 from pima_models.evaluation.display import confusion_table, metrics_table, provenance, show_size
-from pima_models.evaluation.metrics import show_metric
+from pima_models.evaluation.metrics import METRIC, show_metric
 from pima_models.evaluation.result import Result
 from pima_models.evaluation.snippet import python_snippet
 
@@ -70,9 +70,8 @@ def html_report(
 def _leaderboard(results: Sequence[Result], names: Sequence[str]) -> pd.DataFrame:
     lines = [
         {
-            "Accuracy": show_metric("accuracy", result.test.accuracy.value),
-            "Majority": show_metric("accuracy", result.majority),
-            "AUC": show_metric("auc", result.test.auc and result.test.auc.value),
+            **{label: result.test.show(name) for name, label in METRIC.options.items()},
+            "Majority's accuracy": show_metric("accuracy", result.majority),
             "Size": show_size(result),
             "Measured on": result.measured_on,
         }

@@ -13,6 +13,7 @@ from dashboard.widgets.rows import rows_dialog
 from pima_models.core.errors import InputError
 from pima_models.core.parameters import Structured
 from pima_models.evaluation.display import (
+    lone_sentence,
     metrics_table,
     provenance,
     show_interval,
@@ -28,34 +29,48 @@ from pima_models.rendering.wording import shorten
 
 
 def score_card(result: Result, previous: Result | None = None) -> None:
-    test, change = result.test, _change(result, previous)
-    interval = f"95% interval: {show_interval('accuracy', test.accuracy)}"
+    test, lead = result.test, _aimed_at(result)
+    change, (label, meaning) = _change(result, previous), METRICS[lead]
+    interval = f"95% interval: {show_interval(lead, getattr(test, lead))}"
     scores, counts = st.container(gap="xsmall"), st.container(gap="xsmall")
     scores.metric(
-        f"Accuracy on {result.measured_on}",
-        f"{test.accuracy.value:.1%}",
+        f"{label} on {result.measured_on}",
+        test.show(lead),
         change,
         delta_description="since the last run" if change else interval,
-        help=f"{METRICS['accuracy'][1]} {interval}.",
+        help=f"{meaning} {interval}.",
     )
+    others = [name for name in ("sensitivity", "specificity", "accuracy", "auc") if name != lead]
+    figures = {METRICS[name][0]: test.show(name) for name in others}
+    if blind := result.blind_score(lead):
+        figures["Majority"] = show_metric(lead, blind)
+    figures["Training"] = result.train.show(lead)
+    parts = [f"{name}&nbsp;**{figure}**" for name, figure in figures.items()]
+    size = show_size(result).replace(" ", "&nbsp;")
     scores.markdown(
-        f"Majority **{result.majority:.1%}** · Training **{result.train.accuracy.value:.1%}**  \n"
-        f"AUC **{show_metric('auc', test.auc and test.auc.value)}** · **{show_size(result)}** · "
-        f"{show_seconds(result.seconds)}",
-        help="Majority: the accuracy of always answering the commoner class. Training: the "
-        f"accuracy on the rows that it learnt from. AUC: {METRICS['auc'][1]}",
+        " · ".join([*parts, f"**{size}**", show_seconds(result.seconds).replace(" ", "&nbsp;")]),
+        help="  \n".join(f"{METRICS[name][0]}: {METRICS[name][1]}" for name in others)
+        + f"  \nMajority: the {label.lower()} of always answering the commoner class."
+        + f"  \nTraining: the {label.lower()} on the rows that it learnt from.",
     )
+    if result.lone_verdict:
+        scores.markdown(f":orange[:material/warning:] **{md(lone_sentence(result))}**")
     if len(result.folds) > 1:
         scores.caption(f"The model shown is the first of {len(result.folds)}; counts sum them all.")
     with counts:
         confusion_matrix(result, "confusion")
         pin_button(result)
     opened, why = st.session_state.get("opened", (None, ""))
-    notes = [why if opened == result.experiment else "", _idle_note(result, previous)]
+    notes = [result.aim_sentence, why if opened == result.experiment else ""]
+    notes.append(_idle_note(result, previous))
     if isinstance(result.model, FuzzyModel):
         notes += result.model.notices
     for note in filter(None, [*notes, *result.caveats]):
         st.caption(md(note))
+
+
+def _aimed_at(result: Result) -> str:
+    return result.defined("sensitivity" if result.aim.kind == "sensitivity" else result.metric)
 
 
 def _idle_note(result: Result, previous: Result | None) -> str:
@@ -78,7 +93,7 @@ def _unchanged(experiment: Experiment) -> Experiment:
 
 
 def _change(result: Result, previous: Result | None) -> str | None:
-    """The change in accuracy, where both runs were scored on the same rows."""
+    """The change in the leading metric, where both runs were scored on the same rows."""
     if previous is None or previous.experiment.table != result.experiment.table:
         return None
     if (previous.experiment.design, len(previous.folds)) != (
@@ -86,7 +101,8 @@ def _change(result: Result, previous: Result | None) -> str | None:
         len(result.folds),
     ):
         return None
-    points = round(100 * (result.test.accuracy.value - previous.test.accuracy.value), 1)
+    lead = _aimed_at(result)
+    points = round(100 * (result.score(lead) - previous.score(lead)), 1)
     return f"{points:+.1f} points" if points else None
 
 
@@ -116,6 +132,7 @@ def confusion_matrix(result: Result, key: str, threshold: float = 0.5) -> None:
                         result.table,
                         cell["position"].to_numpy(),
                         Score=cell["score"].to_numpy(),
+                        Risk=cell["risk"].to_numpy(),
                     )
 
 

@@ -6,6 +6,7 @@ import streamlit as st
 
 from dashboard.charts import plots
 from dashboard.charts.curves import curve_figure
+from pima_models.evaluation.display import show_score
 from pima_models.evaluation.result import Result
 
 
@@ -17,7 +18,7 @@ def learning_curve(result: Result, marked_step: int | None = None) -> None:
 
 def live_curve(result: Result) -> None:
     if len(result.folds) > 1:
-        st.caption(f"{result.test.accuracy.value:.1%} so far, on {result.measured_on}.")
+        st.caption(f"{show_score(result)} so far, on {result.measured_on}.")
     elif len(result.estimator.history_):
         plots.show(curve_figure(result, 200), "live curve", "The scores so far")
 

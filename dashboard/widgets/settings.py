@@ -1,25 +1,35 @@
 """The controls of a method and of how it is scored."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from contextlib import suppress
+from dataclasses import replace
+from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from dashboard.state import aside, link, tables
 from dashboard.state.settings import changed_keys, changes_of, design_of
 from dashboard.text import md
 from dashboard.widgets.controls import control
 from pima_models.core.errors import InputError
-from pima_models.core.method import PRESET, Method
+from pima_models.core.method import AIM, MIN_SENSITIVITY, PRESET, Method
 from pima_models.core.parameters import Parameter, Structured
 from pima_models.evaluation.experiment import DESIGN, MISSING, PROTOCOL, design_defaults
+from pima_models.evaluation.metrics import METRIC
 from pima_models.tables.table import Table
 
+_METRIC = replace(METRIC, options={"aim": "What the aim asks for", **METRIC.options})
 
-def parameter_controls(method: Method, table: Table) -> None:
-    """The preset and the main parameters in view, the rest folded away."""
+
+def parameter_controls(method: Method, table: Table) -> DeltaGenerator:
+    """The preset and the main parameters in view, the rest folded away.
+
+    It gives the place under the preset, for what a page has to say of that.
+    """
     name = method.name
     preset = control(PRESET, f"{name}.preset", "tuned")
+    under_preset = st.container(key="tuning", gap=None)
     defaults, paper = method.settings(preset), method.settings("paper")
 
     def draw(parameter: Parameter) -> None:
@@ -32,10 +42,11 @@ def parameter_controls(method: Method, table: Table) -> None:
         )
 
     values = defaults | changes_of(method)
-    plain = [p for p in method.parameters if not isinstance(p, Structured) and p.acts(values)]
+    plain = [p for p in method.own_parameters if not isinstance(p, Structured) and p.acts(values)]
     for parameter in plain:
         if parameter.main:
             draw(parameter)
+    aim_controls(defaults)
     if folded := [parameter for parameter in plain if not parameter.main]:
         with st.expander("More parameters"):
             for parameter in folded:
@@ -48,6 +59,17 @@ def parameter_controls(method: Method, table: Table) -> None:
         args=[dict.fromkeys(changed_keys(method))],
         width="stretch",
     )
+    return under_preset
+
+
+def aim_controls(defaults: Mapping[str, Any], page: str = "") -> None:
+    """The visitor's aim holds on every page, except on a `page` that has been given its own."""
+    if control(AIM, page + AIM.name, defaults[AIM.name]) == "sensitivity":
+        control(MIN_SENSITIVITY, page + MIN_SENSITIVITY.name, defaults[MIN_SENSITIVITY.name])
+
+
+def metric_control() -> None:
+    control(_METRIC, METRIC.name, "aim")
 
 
 def note_edits_aside(method: Method) -> None:

@@ -10,24 +10,32 @@ from typing import Any, ClassVar
 
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
+from sklearn.model_selection import StratifiedKFold
 from sklearn.utils import Tags
+from sklearn.utils.validation import has_fit_parameter
 
 from pima_models.baselines.entry import ENTRIES
-from pima_models.baselines.model import BlackBox, Linear, Stump
+from pima_models.baselines.model import BlackBox, Constant, Linear, Stump
 from pima_models.core.clock import CLOCK
 from pima_models.core.errors import InputError
-from pima_models.core.estimator import Checkpoint, Learnt, ReadableClassifier
+from pima_models.core.model import odds_of
+from pima_models.learning.aim import Rows
+from pima_models.learning.estimator import Checkpoint, Learnt, ReadableClassifier
 from pima_models.learning.features import Features
+from pima_models.learning.risk import Calibration
+from pima_models.learning.sampling import sample_rows
 
 # These baselines have a fixed budget of iterations, which users cannot raise.
 warnings.filterwarnings("ignore", category=ConvergenceWarning, module="sklearn.neural_network")
 
+_MOST_JUDGED = 4000
 _MOST_DENSE_CELLS = 10_000_000  # beyond this, indicators of text are stored sparsely
 
 
 class Baseline(ReadableClassifier[None]):
     scaled: ClassVar[bool] = True
     shown_as: ClassVar[type[BlackBox]] = BlackBox
+    memorises: ClassVar[bool] = False  # so its outputs on its own training rows say nothing
     seconds_a_cell: ClassVar[float] = 3e-7
     most_rows: ClassVar[int | None] = None  # for those whose time grows with the square of it
 
@@ -43,9 +51,14 @@ class Baseline(ReadableClassifier[None]):
         return features.sparse() if large else features
 
     def _fit_in_steps(
-        self, built: Any, features: Features, matrix: np.ndarray, labels: np.ndarray
+        self,
+        built: Any,
+        features: Features,
+        matrix: np.ndarray,
+        labels: np.ndarray,
+        weights: np.ndarray,
     ) -> Iterator[float]:
-        built.fit(features.of(matrix), labels)
+        _fit(built, features.of(matrix), labels, weights)
         yield 1.0
 
     def estimate_seconds(self, rows: int, columns: int, indicators: int = 0) -> float:
@@ -54,7 +67,8 @@ class Baseline(ReadableClassifier[None]):
         refused = self.most_rows and rows > 2 * self.most_rows  # even with half of them held out
         return 0.005 if refused else 0.005 + self.seconds_a_cell * rows * columns
 
-    def _train(self, matrix: np.ndarray, labels: np.ndarray, seed: int) -> Iterator[Checkpoint]:
+    def _train(self, rows: Rows, seed: int) -> Iterator[Checkpoint]:
+        matrix, labels = rows.matrix, rows.labels
         entry = self.entry
         if self.most_rows and len(matrix) > self.most_rows:
             raise InputError(
@@ -64,16 +78,61 @@ class Baseline(ReadableClassifier[None]):
         features = self._features(matrix)
         with CLOCK.paused():  # for its imports
             built = self._build(len(matrix), seed)
+        self._judged = self._held_out(rows, features, seed) if self.memorises else None
 
-        def learnt(fitted: Any) -> Learnt:
-            size = self._size(fitted)
-            return Learnt(self.shown_as(self.schema_, features, fitted, size, entry.summary), None)
+        def learnt() -> Learnt:
+            model = self._model(features, self._frozen(built))
+            if self._judged and rows.aim.kind != "accuracy":
+                return Learnt(model.with_cutoff(self._judged[0].cutoff(self._judged[1])), None)
+            return Learnt(model if self._judged else rows.aimed(model), None)
 
-        for done in self._fit_in_steps(built, features, matrix, labels):
-            yield done, lambda: learnt(self._frozen(built))
+        for done in self._fit_in_steps(built, features, matrix, labels, self._weights(rows)):
+            yield done, learnt
+
+    def _weights(self, rows: Rows) -> np.ndarray:
+        """One that memorises gets every case right at any weight, so it moves its cut-off."""
+        return rows.given if self.memorises else rows.weights / rows.weights.mean()
+
+    def _model(self, features: Features, fitted: Any) -> BlackBox:
+        return self.shown_as(self.schema_, features, fitted, self._size(fitted), self.entry.summary)
+
+    def _held_out(
+        self, rows: Rows, features: Features, seed: int
+    ) -> tuple[Rows, np.ndarray] | None:
+        """Some training rows, and the outputs on each half of a model of the other half."""
+        some = rows.only(sample_rows(rows.labels, _MOST_JUDGED, seed))
+        if np.bincount(some.labels).min() < 2:
+            return None
+        outputs, halves = (
+            np.empty(len(some.labels)),
+            StratifiedKFold(2, shuffle=True, random_state=seed),
+        )
+        for train, test in halves.split(some.labels, some.labels):
+            built = self._build(len(train), seed)
+            _fit(built, features.of(some.matrix[train]), some.labels[train], some.given[train])
+            outputs[test] = BlackBox(self.schema_, features, built, 0, "").margins(
+                some.matrix[test]
+            )
+        return some, outputs
+
+    def calibrate(self, rows: Rows) -> Calibration | None:
+        if not (judged := self.__dict__.pop("_judged", None)):
+            return super().calibrate(rows)
+        return Calibration.fit(odds_of(judged[1]), judged[0].labels, judged[0].given)
 
     def _frozen(self, built: Any) -> Any:
         return built
+
+
+def _fit(built: Any, values: Any, labels: np.ndarray, weights: np.ndarray) -> None:
+    if not np.ptp(weights):
+        built.fit(values, labels)
+    elif has_fit_parameter(built, "sample_weight"):
+        built.fit(values, labels, sample_weight=weights)
+    else:  # it draws its rows by weight instead
+        drawn = np.random.default_rng(0).choice(len(labels), len(labels), p=weights / weights.sum())
+        drawn[:2] = labels.argmin(), labels.argmax()
+        built.fit(values[drawn], labels[drawn])
 
 
 class _Weak(Baseline):
@@ -84,7 +143,7 @@ class _Weak(Baseline):
 
 
 class Majority(_Weak):
-    entry, scaled = ENTRIES["majority"], False
+    entry, scaled, shown_as = ENTRIES["majority"], False, Constant
 
     def _build(self, rows: int, seed: int) -> Any:
         from sklearn.dummy import DummyClassifier
@@ -136,6 +195,7 @@ class SupportVectors(Baseline):
 
 class Boosting(Baseline):
     entry, scaled, seconds_a_cell = ENTRIES["xgboost"], False, 2e-6
+    memorises = True
 
     def _build(self, rows: int, seed: int) -> Any:
         try:
@@ -151,20 +211,26 @@ class Boosting(Baseline):
 
 class Forest(Baseline):
     entry, scaled, seconds_a_cell = ENTRIES["random-forest"], False, 6e-6
+    memorises = True
 
     def _build(self, rows: int, seed: int) -> Any:
         from sklearn.ensemble import RandomForestClassifier
 
-        return RandomForestClassifier(random_state=seed, warm_start=True)
+        return RandomForestClassifier(25, random_state=seed, warm_start=True)  # as it is judged
 
     def _fit_in_steps(
-        self, built: Any, features: Features, matrix: np.ndarray, labels: np.ndarray
+        self,
+        built: Any,
+        features: Features,
+        matrix: np.ndarray,
+        labels: np.ndarray,
+        weights: np.ndarray,
     ) -> Iterator[float]:
         values = features.of(matrix)
         # The same forest as one call gives, but a large one can be stopped on the way.
         step = 100 if values.size < 50_000 else 5
         for trees in range(step, 101, step):
-            built.set_params(n_estimators=trees).fit(values, labels)
+            _fit(built.set_params(n_estimators=trees), values, labels, weights)
             yield trees / 100
 
     def _frozen(self, built: Any) -> Any:
@@ -191,10 +257,15 @@ class NaiveBayes(Baseline):
         return Features.learn(self.schema_, matrix, self.scaled)  # it takes no sparse rows
 
     def _fit_in_steps(
-        self, built: Any, features: Features, matrix: np.ndarray, labels: np.ndarray
+        self,
+        built: Any,
+        features: Features,
+        matrix: np.ndarray,
+        labels: np.ndarray,
+        weights: np.ndarray,
     ) -> Iterator[float]:
         for rows in features.blocks(matrix):
-            built.partial_fit(features.of(matrix[rows]), labels[rows], classes=[0, 1])
+            built.partial_fit(features.of(matrix[rows]), labels[rows], [0, 1], weights[rows])
         built.var_ = np.maximum(built.var_, 1e-9)  # zero when every input is constant
         yield 1.0
 
@@ -204,6 +275,7 @@ class NaiveBayes(Baseline):
 
 class Neighbours(Baseline):
     entry, seconds_a_cell, most_rows = ENTRIES["knn"], 5e-6, 100_000
+    memorises = True
 
     def _build(self, rows: int, seed: int) -> Any:
         from sklearn.neighbors import KNeighborsClassifier
@@ -216,6 +288,7 @@ class Neighbours(Baseline):
 
 class Tree(Baseline):
     entry, scaled = ENTRIES["decision-tree"], False
+    memorises = True
 
     def _build(self, rows: int, seed: int) -> Any:
         from sklearn.tree import DecisionTreeClassifier

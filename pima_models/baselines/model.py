@@ -1,13 +1,13 @@
 """A fitted library classifier, behind the same interface as the papers' models."""
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit
+from scipy.special import expit, logit
 
-from pima_models.core.model import Explanation, ReadableModel, agreeing
+from pima_models.core.model import Explanation, ReadableModel, agreeing, centred, odds_of
 from pima_models.core.schema import Schema
 from pima_models.learning.features import Features
 from pima_models.rendering.wording import beside
@@ -20,12 +20,22 @@ class BlackBox(ReadableModel):
     fitted: Any
     parts: int
     description: str
+    cutoff: float = 0.5  # on its own probability
 
     @property
     def size(self) -> int:
         return self.parts
 
     def scores(self, matrix: np.ndarray) -> np.ndarray:
+        return centred(self.margins(matrix), self.cutoff)
+
+    def log_odds(self, matrix: np.ndarray) -> np.ndarray:
+        return odds_of(self.margins(matrix))
+
+    def with_cutoff(self, cutoff: float) -> Self:
+        return replace(self, cutoff=cutoff)
+
+    def margins(self, matrix: np.ndarray) -> np.ndarray:
         blocks = (self.features.of(matrix[rows]) for rows in self.features.blocks(matrix))
         return np.concatenate([self._scores(values) for values in blocks])
 
@@ -36,7 +46,10 @@ class BlackBox(ReadableModel):
         return agreeing(expit(margins), margins > 0)
 
     def describe(self) -> str:
-        return self.description
+        if self.cutoff == 0.5:
+            return self.description
+        positive = self.schema.classes[1]
+        return f"{self.description} It says {positive} if its own output is above {self.cutoff:g}."
 
     def table(self) -> pd.DataFrame:
         return pd.DataFrame({"Model": [self.describe()]})
@@ -48,12 +61,19 @@ class BlackBox(ReadableModel):
         return Explanation(summary, pd.DataFrame())
 
 
+class Constant(BlackBox):
+    def describe(self) -> str:
+        row = np.array([[column.fill for column in self.schema.columns]])
+        return f"Always {self.schema.classes[int(self.scores(row)[0] > 0.5)]}."
+
+
 class Linear(BlackBox):
     """A weighted sum, shown in the data's own units."""
 
     def table(self) -> pd.DataFrame:
         weights = self.fitted.coef_[0] / self.features.spread
         constant = self.fitted.intercept_[0] - weights @ self.features.centre
+        constant -= logit(np.clip(self.cutoff, 1e-300, 1 - 1e-16))
         return pd.DataFrame(
             {"Term": ["Constant", *self.features.names], "Weight": [constant, *weights]}
         )
@@ -76,7 +96,8 @@ class Stump(BlackBox):
     def describe(self) -> str:
         tree = self.fitted.tree_
         below, above = (
-            self.schema.classes[tree.value[i, 0].argmax()] for i in (tree.node_count // 2, -1)
+            self.schema.classes[int(tree.value[i, 0, 1] > self.cutoff)]
+            for i in (tree.node_count // 2, -1)
         )
         if below == above:
             return f"Always {below}."

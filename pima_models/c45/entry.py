@@ -1,7 +1,7 @@
 """C4.5's registry entry."""
 
 from pima_models.core.method import Method, PaperProtocol, by_name
-from pima_models.core.parameters import Flag, Integer, Real
+from pima_models.core.parameters import Choice, Flag, Integer, Real
 
 _PARAMETERS = (
     Integer(
@@ -19,7 +19,7 @@ _PARAMETERS = (
         "Smallest leaf",
         "A test is made only if at least two of its branches get this many training rows.",
         paper=2,
-        idle="Every leaf that is kept is larger than this.",
+        idle="Every leaf is larger than this: see “Smallest leaf's share” too.",
         main=True,
         low=1,
         high=10_000,
@@ -31,6 +31,22 @@ _PARAMETERS = (
         "Cut back the branches that are not expected to help on new rows.",
         paper=True,
         main=True,
+    ),
+    Choice(
+        "prune_by",
+        "Keep a test for",
+        "C4.5 keeps a test only if it saves errors. Kept for risk, it may also part two groups "
+        "with the same verdict, if it lowers their entropy enough.",
+        paper="errors",
+        options={"risk": "Risk", "errors": "Errors"},
+    ),
+    Real(
+        "leaf_share",
+        "Smallest leaf's share",
+        "The same as Smallest leaf, as a share of the training rows. The larger of the two counts.",
+        paper=0,
+        low=0,
+        high=0.25,
     ),
     Real(
         "confidence",
@@ -50,7 +66,7 @@ _PARAMETERS = (
         "Raise subtrees",
         "Pruning may also put a test's largest branch in the test's place.",
         paper=True,
-        when={"prune": (True,)},
+        when={"prune": (True,), "prune_by": ("errors",)},
     ),
     Flag(
         "grouping",
@@ -61,9 +77,9 @@ _PARAMETERS = (
     ),
     Integer(
         "top_up",
-        "Top up to",
+        "Add made-up rows, up to",
         "A table with fewer rows is filled up with mixed rows, put together from training rows "
-        "and labelled by an additive model. They keep the tree from chasing chance combinations.",
+        "and labelled by an additive model. The tree then copies that model: it is not C4.5's.",
         paper=0,
         low=0,
         high=20_000,
@@ -89,6 +105,7 @@ ENTRIES = by_name(
         _PARAMETERS,
         colour="#5B9A3C",
         page="c45",
+        tuning="Tuned keeps at most ten leaves, none of them small, and may keep one for its risk.",
         paper="Quinlan (1993), C4.5: Programs for Machine Learning, chapters 2 to 4.",
     ),
 )

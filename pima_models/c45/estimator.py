@@ -6,14 +6,13 @@ from functools import partial
 from math import sqrt
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from pima_models.c45.entry import ENTRIES
 from pima_models.c45.grouping import level_places, placed
 from pima_models.c45.growing import Settings, capped, grow_in_steps, recounted
 from pima_models.c45.mixing import topped_up
 from pima_models.c45.model import Tree
-from pima_models.core.estimator import Checkpoint, Learnt, ReadableClassifier
+from pima_models.learning.aim import Rows
+from pima_models.learning.estimator import Checkpoint, Learnt, ReadableClassifier
 
 
 class Growth(NamedTuple):
@@ -27,10 +26,12 @@ class C45Classifier(ReadableClassifier[Growth]):
     most_leaves: int = 10
     smallest_leaf: int = 2
     prune: bool = True
-    confidence: float = 0.25
+    prune_by: str = "risk"
+    leaf_share: float = 0.04
+    confidence: float = 0.1
     raising: bool = True
     grouping: bool = True
-    top_up: int = 5000
+    top_up: int = 0
     fine_thresholds: bool = True
 
     entry = ENTRIES["c45"]
@@ -43,43 +44,61 @@ class C45Classifier(ReadableClassifier[Growth]):
     def estimate_seconds(self, rows: int, columns: int, indicators: int = 0) -> float:
         return 0.003 + 4e-7 * max(rows, self.top_up) * columns
 
-    def _train(self, matrix: np.ndarray, labels: np.ndarray, seed: int) -> Iterator[Checkpoint]:
+    def _train(self, rows: Rows, seed: int) -> Iterator[Checkpoint]:
+        matrix, labels = rows.matrix, rows.labels
         schema = self.schema_
         places = level_places(matrix, schema, labels) if self.grouping else {}
-        columns = [replace(c, levels=None) if self.grouping else c for c in schema.columns]
+        columns = [
+            replace(c, levels=None) if self.grouping or c.flag else c for c in schema.columns
+        ]
         matrix = placed(matrix, places)
         as_grown = replace(schema, columns=tuple(columns))
+
+        by_risk = self.prune_by == "risk"
 
         def learnt(grown: Callable[[], Tree], mixed: int = 0) -> Learnt:
             tree = grown()
             if self.prune and self.most_leaves:
-                tree = capped(tree, self.most_leaves)
+                tree = capped(tree, self.most_leaves, by_risk)
             if mixed:
-                tree = recounted(tree, matrix, labels)
-            return Learnt(replace(tree, schema=schema, places=places), Growth(mixed))
+                tree = recounted(tree, matrix, labels, by_risk)
+            else:  # its counts are to be rows again
+                tree = replace(tree, counts=tree.counts / rows.emphasis)
+            tree = replace(tree, schema=schema, places=places, emphasis=_emphasis(rows))
+            return Learnt(rows.aimed(tree), Growth(mixed))
 
         mixed = max(self.top_up - len(labels), 0)
         share = len(labels) / (2 * len(labels) + mixed) if mixed else 1.0
-        for done, alone in grow_in_steps(matrix, as_grown, labels, self._settings(1.0)):
+        settings = self._settings(rows, 1.0)
+        for done, alone in grow_in_steps(matrix, as_grown, labels, settings, rows.weights):
             yield share * done, partial(learnt, alone)
         if mixed:
             all_rows, all_labels = topped_up(matrix, as_grown, labels, self.top_up, seed)
-            settings = self._settings(self.top_up / len(labels))
-            for done, helped in grow_in_steps(all_rows, as_grown, all_labels, settings):
+            settings, weights = self._settings(rows, self.top_up / len(labels)), rows.emphasis
+            steps = grow_in_steps(all_rows, as_grown, all_labels, settings, weights[all_labels])
+            for done, helped in steps:
                 yield share + (1 - share) * done, partial(learnt, helped, mixed)
             plain, smooth = learnt(alone), learnt(helped, mixed)
             yield 1.0, lambda: plain if _is_clearly_better(plain.model, smooth.model) else smooth
 
-    def _settings(self, enlargement: float) -> Settings:
+    def _settings(self, rows: Rows, enlargement: float) -> Settings:
         return Settings(
             confidence=self.confidence,
-            smallest_leaf=self.smallest_leaf * enlargement,
+            smallest_leaf=max(self.smallest_leaf, self.leaf_share * rows.weights.sum())
+            * enlargement,
+            by_risk=self.prune_by == "risk",
             prune=self.prune,
             raising=self.raising,
             resolution=0.0 if self.fine_thresholds else Settings.resolution,
             precedence=tuple(self.declared_order_.tolist()),
             unseen_classes=self.declared_count_ - len(self.declared_order_),
         )
+
+
+def _emphasis(rows: Rows) -> tuple[float, ...]:
+    """Rounded, so that the printed cut-off is the one that decides."""
+    shares = [float(f"{share:.3g}") for share in rows.emphasis / rows.emphasis.sum()]
+    return () if rows.aim.kind == "accuracy" else (*shares[:-1], max(1 - sum(shares[:-1]), 1e-6))
 
 
 def _is_clearly_better(plain: Any, smooth: Any) -> bool:

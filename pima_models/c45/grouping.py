@@ -14,7 +14,7 @@ def level_places(matrix: np.ndarray, schema: Schema, labels: np.ndarray) -> dict
     """For each text column, the place of each of its levels."""
     places = {}
     for position, column in enumerate(schema.columns):
-        if column.levels is not None:
+        if column.levels is not None and not column.flag:
             known = ~np.isnan(matrix[:, position])
             levels = matrix[known, position].astype(int)
             common = np.bincount(levels, minlength=len(column.levels)) >= _FEWEST_ROWS

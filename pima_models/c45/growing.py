@@ -3,9 +3,11 @@
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from math import log
 from statistics import NormalDist
 
 import numpy as np
+from scipy.special import xlogy
 
 from pima_models.c45.kernels.cases import SMALL, Batch, Nodes, Ranked, count_classes, divide
 from pima_models.c45.kernels.pruning import Pruning, cut_back, judge, reachable
@@ -31,6 +33,7 @@ class Settings:
     smallest_leaf: float = 2
     prune: bool = True
     raising: bool = True
+    by_risk: bool = False  # a test may stay for the risks that it parts, though no verdict changes
     resolution: float = 1e-5
     precedence: tuple[int, ...] = ()  # the classes in the order that wins ties, if not their own
     unseen_classes: int = 0  # declared, but absent from the schema
@@ -41,36 +44,47 @@ class Settings:
 
 
 def grow_tree(
-    matrix: np.ndarray, schema: Schema, labels: np.ndarray, settings: Settings | None = None
+    matrix: np.ndarray,
+    schema: Schema,
+    labels: np.ndarray,
+    settings: Settings | None = None,
+    weights: np.ndarray | None = None,
 ) -> Tree:
     """The tree for rows encoded by `schema`, NaN for missing, and positions in its classes."""
-    _, tree = deque(grow_in_steps(matrix, schema, labels, settings or Settings()), maxlen=1)[0]
-    return tree()
+    steps = grow_in_steps(matrix, schema, labels, settings or Settings(), weights)
+    return deque(steps, maxlen=1)[0][1]()
 
 
 def grow_in_steps(
-    matrix: np.ndarray, schema: Schema, labels: np.ndarray, settings: Settings
+    matrix: np.ndarray,
+    schema: Schema,
+    labels: np.ndarray,
+    settings: Settings,
+    weights: np.ndarray | None = None,
 ) -> Iterator[tuple[float, Callable[[], Tree]]]:
     """The share of the work that is done, and a function that gives the tree as it stands."""
-    builder = _Builder(Ranked.of(matrix, schema, labels), schema, settings)
+    weights = np.ones(len(labels)) if weights is None else weights
+    builder = _Builder(Ranked.of(matrix, schema, labels), schema, settings, Batch.root(weights))
     for done in builder.grow():
         yield _GROWING * done, builder.tree
-    if settings.prune:
+    if settings.prune and settings.by_risk:
+        builder.cut_back(-log(settings.confidence))
+    elif settings.prune:
         for done in builder.prune():
             yield _GROWING + (1 - _GROWING) * done, builder.tree
     yield 1.0, builder.tree
 
 
 class _Builder:
-    def __init__(self, table: Ranked, schema: Schema, settings: Settings) -> None:
+    def __init__(self, table: Ranked, schema: Schema, settings: Settings, root: Batch) -> None:
         self.table, self.schema, self.settings = table, schema, settings
-        self.rows = len(table.labels)
+        self.root, self.rows = root, len(table.labels)
         self.nodes, self.size = Nodes.blank(256, len(schema.classes)), 1
-        count_classes(table.labels, Batch.root(self.rows), self.nodes.counts)
+        count_classes(table.labels, root, self.nodes.counts)
 
     def grow(self) -> Iterator[float]:
         search, tally = self._search(), Tally.room_for(self.rows)
-        pending = [Batch.root(self.rows)]
+        pending = [self.root]
         while pending:
             batch = pending.pop()
             if self._too_large(batch):
@@ -79,15 +93,20 @@ class _Builder:
             choose_tests(self.table, search, self.nodes, batch, tally)
             if self._add_children(batch.nodes):
                 pending.append(self._divide(batch, pending))
-            yield max(0.0, 1 - sum(waiting.weights.sum() for waiting in pending) / self.rows)
-        cut_back(self.nodes.first, self.nodes.width[: self.size], self.nodes.counts, 0.0)
+            waiting = sum(batch.weights.sum() for batch in pending)
+            yield max(0.0, 1 - waiting / self.nodes.counts[0].sum())
+        self.cut_back(0.0)
+
+    def cut_back(self, price: float) -> None:
+        losses = _losses(self.nodes.counts[: self.size], self.settings.by_risk)
+        cut_back(self.nodes.first, self.nodes.width[: self.size], losses, price)
 
     def prune(self) -> Iterator[float]:
         """Children are pruned before their parent; a raised subtree is pruned again."""
         confidence = self.settings.confidence
         pruning = Pruning(confidence, NormalDist().inv_cdf(1 - confidence), self.settings.raising)
         estimates, judged = np.zeros(self.size), 0
-        pending = [(Batch.root(self.rows), False)]
+        pending = [(self.root, False)]
         while pending:
             batch, ready = pending.pop()
             if ready:
@@ -154,26 +173,39 @@ def _too_big(limit: str) -> InputError:
     )
 
 
-def capped(tree: Tree, most_leaves: int) -> Tree:
+def _losses(counts: np.ndarray, by_risk: bool) -> np.ndarray:
+    """Each node's errors as a leaf, or else its entropy times its rows."""
+    totals = counts.sum(axis=1)
+    return entropies(counts) if by_risk else totals - counts.max(axis=1)
+
+
+def entropies(counts: np.ndarray) -> np.ndarray:
+    """For each line of counts by class, the entropy in nats times the rows."""
+    totals = counts.sum(axis=1)
+    return xlogy(totals, totals) - xlogy(counts, counts).sum(axis=1)
+
+
+def capped(tree: Tree, most_leaves: int, by_risk: bool = False) -> Tree:
     """Cost-complexity pruning, at the lowest price for a leaf that leaves few enough."""
-    low, high = 0.0, tree.totals[0] * (tree.size > most_leaves)
+    losses = _losses(tree.counts, by_risk)
+    low, high = 0.0, losses[0] if tree.size > most_leaves else 0.0
     while high - low > _PRICE_STEP:
         price = (low + high) / 2
-        if cut_back(tree.first, tree.width.copy(), tree.counts, price) > most_leaves:
+        if cut_back(tree.first, tree.width.copy(), losses, price) > most_leaves:
             low = price
         else:
             high = price
-    return _at_price(tree, high)
+    return _at_price(tree, high, by_risk)
 
 
-def recounted(tree: Tree, matrix: np.ndarray, labels: np.ndarray) -> Tree:
+def recounted(tree: Tree, matrix: np.ndarray, labels: np.ndarray, by_risk: bool) -> Tree:
     """The tree with these rows' counts, and without the tests that do nothing for them."""
-    return _at_price(replace(tree, counts=tree.counts_of(matrix, labels)), 0.0)
+    return _at_price(replace(tree, counts=tree.counts_of(matrix, labels)), 0.0, by_risk)
 
 
-def _at_price(tree: Tree, price: float) -> Tree:
+def _at_price(tree: Tree, price: float, by_risk: bool) -> Tree:
     first, width = tree.first, tree.width.copy()
-    cut_back(first, width, tree.counts, price)
+    cut_back(first, width, _losses(tree.counts, by_risk), price)
     kept = reachable(first, width)
     return replace(
         tree,

@@ -1,6 +1,8 @@
 """A decision tree in the data's own units."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -10,15 +12,30 @@ from pima_models.c45.grouping import placed
 from pima_models.c45.kernels.walking import class_shares
 from pima_models.c45.structure import Structure
 from pima_models.c45.wording import phrase, rule, text_lines
-from pima_models.core.model import Explanation, ReadableModel
+from pima_models.core.model import Explanation, ReadableModel, odds_of
 from pima_models.rendering.wording import beside
 
 _TIE_MARGIN = 1e-4  # given to the class that wins a tie, so that the scores agree with the verdict
 
 
 class Tree(Structure, ReadableModel):
+    def shares(self, matrix: np.ndarray) -> np.ndarray:
+        """Each class's share of the training rows at the leaves that a row reaches."""
+        return class_shares(self.routes, placed(matrix, self.places))
+
+    def margins(self, matrix: np.ndarray) -> np.ndarray:
+        return self.shares(matrix)[:, 1]
+
+    def log_odds(self, matrix: np.ndarray) -> np.ndarray:
+        return odds_of(self.margins(matrix))
+
+    def with_cutoff(self, cutoff: float) -> Self:
+        if cutoff <= 0:  # even a leaf without a case must say positive, so none can be kept
+            return replace(self, width=self.width[:1] * 0, counts=self.counts[:1], emphasis=(0, 1))
+        return replace(self, emphasis=(cutoff, 1 - cutoff))
+
     def probabilities(self, matrix: np.ndarray) -> np.ndarray:
-        shares = class_shares(self.routes, placed(matrix, self.places))
+        shares = self.emphasised(self.shares(matrix))
         winners = self._winners(shares)
         overruled = np.flatnonzero(winners != shares.argmax(axis=1))
         shares[overruled] *= 1 - _TIE_MARGIN
@@ -28,11 +45,18 @@ class Tree(Structure, ReadableModel):
     def scores(self, matrix: np.ndarray) -> np.ndarray:
         return self.probabilities(matrix)[:, 1]
 
-    def measure(self, matrix: np.ndarray, labels: np.ndarray) -> float:
-        return float(np.mean(self.probabilities(matrix).argmax(axis=1) == labels))
-
     def describe(self) -> str:
-        return "\n".join(text_lines(self)) + "\n"
+        return "\n".join([*text_lines(self), *filter(None, [self.decision])]) + "\n"
+
+    @property
+    def decision(self) -> str:
+        """Nothing, where a leaf answers its commonest class."""
+        if self.cutoff is None:
+            return "Each class's share is weighed by its rarity." if self.emphasis else ""
+        positive = self.schema.classes[1]
+        return (
+            f"A leaf says {positive} if over {100 * self.cutoff:g}% of its rows are of that class."
+        )
 
     def table(self, leaves: Sequence[int] | None = None) -> pd.DataFrame:
         nodes = np.array(leaves or self.leaf_nodes())
@@ -50,7 +74,7 @@ class Tree(Structure, ReadableModel):
         reached, shares = self.reached(row), self.probabilities(row[None])[0]
         steps = pd.DataFrame(
             [self._step(node, share, row) for node, share in reached.items() if node],
-            columns=["Test", "Value", "Share of this row", "Training rows", "Commonest class"],
+            columns=["Test", "Value", "Share of this row", "Training rows", "Verdict here"],
         )
         ends = [node for node in reached if not self.width[node]]
         verdict = self.schema.classes[shares.argmax()]
@@ -60,7 +84,12 @@ class Tree(Structure, ReadableModel):
             reason = f"{rule(self, ends[0])}: this leaf gives"
         else:
             reason = "The tree is a single leaf, which gives"
-        share = beside(100 * shares.max(), 50, 0)
+        if self.cutoff is not None:
+            share = beside(100 * self.margins(row[None])[0], 100 * self.cutoff, 0)
+            against = f"against a cut-off of {100 * self.cutoff:g}%"
+            positive = self.schema.classes[1]
+            return Explanation(f"{reason} {share}% for {positive}, {against}: {verdict}.", steps)
+        share = beside(100 * self.shares(row[None])[0, shares.argmax()], 50, 0)
         return Explanation(f"{reason} {share}% for {verdict}.", steps)
 
     def diagram(

@@ -38,6 +38,16 @@ class Structure:
     precedence: tuple[int, ...] = ()  # the classes in the order that wins ties, if not their own
     # Text columns that are cut by thresholds, each with its levels' places along a line.
     places: dict[int, np.ndarray] = field(default_factory=dict)
+    emphasis: tuple[float, ...] = ()  # what each class's share is multiplied by to pick a verdict
+
+    @property
+    def cutoff(self) -> float | None:
+        """With two classes, the positive share above which a leaf says so, if not one half."""
+        return round(self.emphasis[0], 9) if len(self.emphasis) == 2 else None
+
+    def emphasised(self, shares: np.ndarray) -> np.ndarray:
+        scaled = shares * (self.emphasis or 1.0)
+        return scaled / scaled.sum(axis=1, keepdims=True)
 
     @property
     def size(self) -> int:
@@ -70,7 +80,7 @@ class Structure:
     @cached_property
     def verdicts(self) -> np.ndarray:
         """The class that each node would answer as a leaf."""
-        return self._winners(self.routes.shares)
+        return self._winners(self.emphasised(self.routes.shares))
 
     def children(self, node: int) -> range:
         return range(self.first[node], self.routes.first[node] + self.width[node])

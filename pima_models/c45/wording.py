@@ -9,19 +9,21 @@ from pima_models.c45.kernels.cases import SMALL
 from pima_models.c45.structure import Structure
 
 
-def outcome(tree: Structure, node: int) -> str:
+def outcome(tree: Structure, node: int, as_j48: bool = False) -> str:
     """The condition that leads to a node, without its column's name."""
     position, test, value = tree.condition(node)
     column = tree.schema.columns[position]
     if position in tree.places:
         return _group(tree, node, position)
-    if column.levels is None and tree.slack:
+    if column.flag and not as_j48:
+        return f"= {column.show(test == '>')}"
+    if (column.levels is None or column.flag) and tree.slack:
         return f"{test} {_rounded(value, 6):.6f}".rstrip("0").rstrip(".")
     return f"{test} {column.show(value)}"
 
 
-def phrase(tree: Structure, node: int) -> str:
-    return f"{tree.schema.columns[tree.condition(node).column].name} {outcome(tree, node)}"
+def phrase(tree: Structure, node: int, as_j48: bool = False) -> str:
+    return f"{tree.schema.columns[tree.condition(node).column].name} {outcome(tree, node, as_j48)}"
 
 
 def rule(tree: Structure, node: int) -> str:
@@ -38,7 +40,8 @@ def text_lines(tree: Structure) -> Iterator[str]:
     for node, depth in tree.depth_first():
         ending = "" if tree.width[node] else f": {_leaf(tree, node)}"
         if node or ending:
-            yield "|   " * (depth - 1) + (phrase(tree, node) if node else "") + ending
+            test = phrase(tree, node, as_j48=bool(tree.slack)) if node else ""
+            yield "|   " * (depth - 1) + test + ending
     yield from ("", f"Number of Leaves  : \t{tree.size}", "")
     yield f"Size of the tree : \t{len(tree.width)}"
 

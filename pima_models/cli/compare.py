@@ -23,9 +23,10 @@ if TYPE_CHECKING:
     "--pins",
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
     help="Add the runs in this JSON file, saved from the Compare page. They keep their "
-    "parameters. The folds, the seed and the reading of the table are the file's, unless given.",
+    "parameters. The folds, seed, aim and reading of the table are the file's, unless given.",
 )
 @options.design_options
+@options.metric_option
 @worker_options
 @options.json_option
 def command(
@@ -34,6 +35,7 @@ def command(
     preset: str,
     pins: Path | None,
     design: dict[str, Any],
+    metric: str | None,
     jobs: int | None,
     scheduler: str | None,
     as_json: bool,
@@ -42,13 +44,15 @@ def command(
 
     Name any methods and baselines, each with its own preset and parameters if you like. With no
     names and no pins, all of them are compared. The protocol is 10-fold cross-validation unless
-    you change it; a hold-out gives no test, and the papers' protocols share no folds.
+    you change it; a hold-out gives no test, and the papers' protocols share no folds. All have
+    one aim, whatever their presets.
 
     \b
     Examples:
       pima-lab compare
       pima-lab compare gp gp:paper gp:max_depth=2 logistic
       pima-lab compare c45 wbbn --data heart --repeats 10 --json
+      pima-lab compare --data brfss --metric auc
     """
     from pima_models import METHODS, Experiment
     from pima_models.evaluation.comparison import compare
@@ -63,6 +67,7 @@ def command(
         compare,
         [Experiment(loaded, *run, **design) for run in runs],
         pinned=on_one_design(saved.runs, loaded, design) if saved else (),
+        metric=metric,
         workers=Workers(jobs, scheduler),
     )
     perform(work, partial(_show, as_json=as_json))
@@ -91,16 +96,16 @@ def _text(comparison: "Comparison") -> str:
 
     from pima_models.evaluation.comparison import training_seconds
     from pima_models.evaluation.display import show_interval, show_seconds, show_size
-    from pima_models.evaluation.metrics import show_metric
+    from pima_models.evaluation.metrics import METRICS
     from pima_models.evaluation.significance import show_p
 
-    best = next(iter(comparison.results))
+    best, metric = next(iter(comparison.results)), comparison.metric
     leads = {d.behind: show_p(d.adjusted) for d in comparison.differences if d.ahead == best}
     lines = {
         name: {
-            "Accuracy": show_metric("accuracy", result.test.accuracy.value),
-            "95% interval": show_interval("accuracy", result.test.accuracy),
-            "AUC": show_metric("auc", result.test.auc and result.test.auc.value),
+            METRICS[metric][0]: result.test.show(metric),
+            "95% interval": show_interval(metric, getattr(result.test, metric)),
+            **{METRICS[m][0]: result.test.show(m) for m in ("sensitivity", "specificity", "auc")},
             "Size": show_size(result),
             "One fit": show_seconds(training_seconds(result)),
             "Against first": leads.get(name, ""),

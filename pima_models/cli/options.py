@@ -21,6 +21,13 @@ set_option = click.option(
     "--set", "changes", multiple=True, metavar="KEY=VALUE", help="Change a parameter. Repeatable."
 )
 
+metric_option = click.option(
+    "--metric",
+    metavar="NAME",
+    help="Rank by accuracy, balanced_accuracy, sensitivity, specificity or auc. By default it "
+    "follows the aim; models that aim at a sensitivity are ranked by their specificity.",
+)
+
 _READING = {
     "target": click.option("--target", metavar="COLUMN", help="The column to predict."),
     "positive": click.option(
@@ -36,6 +43,15 @@ _READING = {
     "decimal": click.option("--decimal", metavar=".|,", help="The decimal mark."),
 }
 _DESIGN = {
+    "aim": click.option(
+        "--aim",
+        metavar="auto|accuracy|balanced|sensitivity",
+        help="What training tries to get right. Tuned has auto, which is balanced if the rarer "
+        "class is 30% of the rows or less. Paper has accuracy.",
+    ),
+    "min_sensitivity": click.option(
+        "--min-sensitivity", metavar="SHARE", help="The share of cases to find. Default: 0.8."
+    ),
     "protocol": click.option("--protocol", metavar="holdout|cv|paper", help="How to split."),
     "missing": click.option("--missing", metavar="impute|drop|zeros", help="Default: impute."),
     "test_share": click.option("--test-share", metavar="SHARE", help="Default: 0.3."),
@@ -65,7 +81,17 @@ def _gathered(name: str, options: dict[str, Any], command: Command) -> Command:
 
 # `choices` holds keywords of `load_table`, and `design` keywords of `Experiment`.
 reading_options = partial(_gathered, "choices", _READING)
-design_options = partial(_gathered, "design", _DESIGN)
+
+
+def design_options(command: Command) -> Command:
+    @wraps(command)
+    def with_aim(*arguments: Any, design: dict[str, Any], **values: Any) -> Any:
+        wanted = "min_sensitivity" in design
+        if wanted and design.setdefault("aim", "sensitivity") != "sensitivity":
+            raise InputError("--min-sensitivity goes with --aim sensitivity.")
+        return command(*arguments, design=design, **values)
+
+    return _gathered("design", _DESIGN, with_aim)
 
 
 def table_options(command: Command) -> Command:
@@ -75,7 +101,8 @@ def table_options(command: Command) -> Command:
         "--data",
         default="pima-synthetic",
         metavar="FILE|NAME",
-        help="Your file, or pima-synthetic (the default), heart, breast-cancer or progression.",
+        help="Your file, or pima-synthetic (the default), brfss, heart, breast-cancer or "
+        "progression.",
     )
     @reading_options
     @wraps(command)

@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 @options.preset_option
 @options.set_option
 @options.design_options
+@options.metric_option
 @worker_options
 @options.json_option
 def command(
@@ -42,6 +43,7 @@ def command(
     preset: str,
     changes: tuple[str, ...],
     design: dict[str, Any],
+    metric: str | None,
     jobs: int | None,
     scheduler: str | None,
     as_json: bool,
@@ -65,7 +67,7 @@ def command(
 
     entry = get_method(method)
     if not vary:
-        known = ", ".join(parameter.name for parameter in sweepable(entry)) or "none"
+        known = ", ".join(parameter.name for parameter in sweepable(entry))
         raise InputError(f"Name a parameter with --vary. {method} has: {known}.")
     parameters = options.parse_changes(entry, changes)
     experiment = Experiment(table(), method, preset, parameters, **design)
@@ -73,13 +75,15 @@ def command(
     plan = Plan(experiment, axes, seeds)
     for sentence in plan.warnings:
         click.echo(f"pima-lab: {sentence}", err=True)
-    work = partial(sweep, plan, workers=Workers(jobs, scheduler))
+    work = partial(sweep, plan, metric=metric, workers=Workers(jobs, scheduler))
     perform(work, partial(_show, as_json=as_json))
 
 
 def _show(found: "Sweep", as_json: bool) -> None:
-    if not found.best():
+    if not found.best("accuracy"):
         raise InputError(f"No setting can run. {found.cells[0].reason}")
+    if not found.best():
+        raise InputError(f"{found.metric} is undefined: no split holds out rows of both classes.")
     if as_json:
         options.echo_json(found.summary())
     else:
@@ -87,6 +91,7 @@ def _show(found: "Sweep", as_json: bool) -> None:
 
 
 def _text(found: "Sweep") -> str:
+    from pima_models.evaluation.metrics import metric_words, show_metric
     from pima_models.evaluation.sweep import OPTIMISM
 
     experiment, summary = found.plan.experiment, found.summary()
@@ -94,13 +99,16 @@ def _text(found: "Sweep") -> str:
     def named(line: dict[str, Any]) -> str:
         return ", ".join(f"{name}={value}" for name, value in line["setting"].items())
 
-    scores = found.table().drop(columns=["seeds_run", "reason"])
-    best = summary["best"]
+    best, metric, lines = summary["best"], found.metric, found.table()
+    always = [*best["setting"], "sensitivity", "specificity", "auc", "size"]
+    own = (metric, f"training_{metric}")
+    scores = lines[[name for name in lines if name in always or name.startswith(own)]]
+    score = f"{show_metric(metric, best[metric])} {metric_words(metric)}"
     parts = [
         f"{experiment.title} on {experiment.table.title}",
         scores.to_string(index=False, float_format="{:.4g}".format, na_rep=""),
         *(f"No result for {named(c)}. {c['reason']}" for c in summary["cells"] if c["reason"]),
-        f"Best: {named(best)}, with {best['accuracy']:.1%}. {OPTIMISM}",
+        f"Best: {named(best)}, with {score}. {OPTIMISM}",
         found.provenance,
     ]
     return "\n\n".join(parts)

@@ -9,15 +9,42 @@ from pkgutil import resolve_name
 from typing import Any, Literal
 
 from pima_models.core.errors import InputError
-from pima_models.core.parameters import Choice, Parameter
+from pima_models.core.parameters import Choice, Parameter, Real
 
 PRESET = Choice(
     "preset",
     "Preset",
-    "Paper is the method as published, flaws included. Tuned is our best readable model of the "
-    "same idea. Each keeps the changes that you make to it.",
+    "Paper is the method as published, flaws included. Tuned is the same method at its best on "
+    "any table. Each keeps the changes that you make to it.",
     options={"tuned": "Tuned", "paper": "Paper"},
 )
+AIM = Choice(
+    "aim",
+    "Aim",
+    "What training tries to get right. Where cases are rare, the most accurate model finds none of "
+    "them. Balanced counts both classes alike. Sensitivity finds a given share of the cases, with "
+    "as few false positives as it can. Auto is balanced if the rarer class is 30% of the training "
+    "rows or less, and otherwise accuracy.",
+    paper="accuracy",
+    options={
+        "auto": "Auto",
+        "accuracy": "Accuracy",
+        "balanced": "Balanced accuracy",
+        "sensitivity": "Sensitivity",
+    },
+)
+MIN_SENSITIVITY = Real(
+    "min_sensitivity",
+    "Cases to find",
+    "The share of positive rows to find. Training asks for a little more, since a model finds "
+    "fewer of the cases that it has not met.",
+    paper=0.8,
+    when={"aim": ("sensitivity",)},
+    idle="No cut-off of this model lies between the two shares.",
+    low=0.05,
+    high=1,
+)
+AIMING = AIM, MIN_SENSITIVITY  # every method has these
 
 
 @dataclass(frozen=True)
@@ -39,11 +66,16 @@ class Method:
     estimator: str  # "module:Class", imported on first use
     size_unit: str  # plural: gates, nodes, rules, leaves
     protocol: PaperProtocol
-    parameters: tuple[Parameter, ...] = ()
+    own_parameters: tuple[Parameter, ...] = ()
     colour: str = "#8A8F98"
     page: str | None = None  # its script in pages/; baselines have none
     note: str = ""  # a caveat that stands beside its scores, such as "adaptation"
     paper: str = ""  # where it is published
+    tuning: str = ""  # one sentence on what the tuned preset changes
+
+    @property
+    def parameters(self) -> tuple[Parameter, ...]:
+        return *self.own_parameters, *AIMING
 
     @cached_property
     def estimator_class(self) -> Any:

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
@@ -44,7 +44,7 @@ class ReadableModel(ABC):
     """
 
     schema: Schema
-    measure_name: ClassVar[str] = "Accuracy"
+    error_name: ClassVar[str] = ""  # of the `measure`, where that is not an accuracy
 
     @property
     @abstractmethod
@@ -66,14 +66,27 @@ class ReadableModel(ABC):
     @abstractmethod
     def explain(self, row: np.ndarray) -> Explanation: ...
 
+    def margins(self, matrix: np.ndarray) -> np.ndarray:
+        """The figure that its cut-off is compared with. It rises with the score."""
+        return self.scores(matrix)
+
+    def log_odds(self, matrix: np.ndarray) -> np.ndarray:
+        """A figure in which the log odds of the positive class are about a straight line."""
+        return self.margins(matrix)
+
+    def with_cutoff(self, cutoff: float) -> Self:
+        """The same model, answering positive where its margin is above `cutoff`."""
+        raise NotImplementedError
+
     def probabilities(self, matrix: np.ndarray) -> np.ndarray:
         """A column for each of `schema.classes`. Models of more than two classes override this."""
         scores = self.scores(matrix)
         return np.column_stack([1 - scores, scores])
 
-    def measure(self, matrix: np.ndarray, labels: np.ndarray) -> float:
-        """What learning curves show of it, named by `measure_name`."""
-        return float(np.mean((self.scores(matrix) > 0.5) == labels))
+    def measure(self, matrix: np.ndarray, labels: np.ndarray, weights: Any = None) -> float:
+        """What learning curves show of it."""
+        right = self.probabilities(matrix).argmax(axis=1) == labels
+        return float(np.average(right, weights=weights))
 
     def diagram(self, row: np.ndarray | None = None) -> str | None:
         """Graphviz source, with `row`'s path lit, if the model is a graph."""
@@ -82,6 +95,19 @@ class ReadableModel(ABC):
     def latex(self, *, width: int | None = 60) -> str | None:
         """LaTeX source, if the model is an equation: on lines of `width`, or free to wrap."""
         return None
+
+
+def odds_of(shares: np.ndarray) -> np.ndarray:
+    """Log odds. A share of 0 or 1 comes from a few rows, and is not taken for certainty."""
+    held = shares.clip(0.01, 0.99)
+    return np.log(held / (1 - held))
+
+
+def centred(shares: np.ndarray, cutoff: float) -> np.ndarray:
+    """Shares as scores: their odds are scaled so that the cut-off falls on one half."""
+    held = min(max(cutoff, 1e-6), 1 - 1e-6)
+    scaled = shares * (1 - held)
+    return agreeing(scaled / (scaled + (1 - shares) * held), shares.round(10) > cutoff)
 
 
 def agreeing(scores: np.ndarray, positive: np.ndarray) -> np.ndarray:

@@ -12,6 +12,7 @@ from pima_models.core.pima import UNITS, pima_columns, pima_name, plain_name
 
 LARGEST_VALUE = 1e30  # beyond this, squares and single precision overflow
 _TURNED = 16
+_FLAG_LEVELS = ("no", "yes")
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,7 @@ class Column:
     fill: float  # stands in for a missing cell: the training median, or the commonest level
     levels: tuple[str, ...] | None = None  # a text column's values; the matrix holds positions
     pima: str | None = None  # its name in Pima, when the table has Pima's columns and units
+    flag: bool = False  # it holds 0 and 1, which are read as the levels no and yes
 
     @property
     def unit(self) -> str:
@@ -96,6 +98,8 @@ def _learn_column(name: str, cells: Any, pima: str | None) -> Column:
             return Column(name, float(counts.to_numpy().argmax()), tuple(counts.index))
         cells = _numbers(name, cells)
     known = cells[~np.isnan(cells)]
+    if len(known) and known.min() == 0 and known.max() == 1 and (known == known.round()).all():
+        return Column(name, float(known.mean() > 0.5), _FLAG_LEVELS, flag=True)
     return Column(name, _median(known) if len(known) else 0.0, pima=pima)
 
 
@@ -120,7 +124,9 @@ def _median(values: np.ndarray) -> float:
 
 
 def _encode_column(column: Column, cells: Any) -> np.ndarray:
-    if column.levels is not None:
+    if column.flag and isinstance(cells, pd.Series):
+        cells = cells.astype(object).replace(dict(zip(_FLAG_LEVELS, (0, 1), strict=True)))
+    elif column.levels is not None and not column.flag:
         codes, found = pd.factorize(cells)
         return np.array([*_level_positions(column.levels, found.tolist()), np.nan])[codes]
     values = _numbers(column.name, cells) if isinstance(cells, pd.Series) else cells
@@ -128,7 +134,7 @@ def _encode_column(column: Column, cells: Any) -> np.ndarray:
         raise InputError(
             f"Column {column.name!r} holds an infinite value, or one beyond ±{LARGEST_VALUE:g}."
         )
-    return values
+    return values.clip(0, 1).round() if column.flag else values
 
 
 def _level_positions(levels: Sequence[str], values: Sequence[object]) -> list[float]:

@@ -13,8 +13,9 @@ import pandas as pd
 from pima_models.core.errors import InputError
 from pima_models.core.progress import Progress, is_lasting
 from pima_models.evaluation import significance
-from pima_models.evaluation.experiment import MISSING, Experiment
-from pima_models.evaluation.metrics import METRICS
+from pima_models.evaluation.display import blind_sentence, lone_sentence, show_score
+from pima_models.evaluation.experiment import MISSING, Experiment, shared_aim
+from pima_models.evaluation.metrics import METRIC, METRICS, metric_words
 from pima_models.evaluation.parallel import (
     HERE,
     Failure,
@@ -38,25 +39,38 @@ class Comparison:
     experiments: Mapping[str, Experiment]  # by names that tell them apart, in the order given
     outcomes: Mapping[str, Result | Failure]  # of those that have ended
     on_other_rows: frozenset[str] = frozenset()  # through their own way with missing values
+    chosen_metric: str | None = None
+
+    def by(self, metric: str | None) -> "Comparison":
+        """The same results, ranked and tested by a metric. With none, it follows the aim."""
+        return self if metric == self.chosen_metric else replace(self, chosen_metric=metric)
+
+    @cached_property
+    def _ended(self) -> list[tuple[str, Result]]:
+        ended = [(name, self.outcomes.get(name)) for name in self.experiments]
+        return [(name, outcome) for name, outcome in ended if isinstance(outcome, Result)]
+
+    @property
+    def metric(self) -> str:
+        first = self._ended[0][1]
+        return first.defined(self.chosen_metric or first.metric)
 
     @cached_property
     def _scored(self) -> list[tuple[str, Result]]:
-        ended = [(name, self.outcomes.get(name)) for name in self.experiments]
-        scored = [(name, outcome) for name, outcome in ended if isinstance(outcome, Result)]
-        return sorted(scored, key=lambda pair: -pair[1].test.accuracy.value)
+        return sorted(self._ended, key=lambda pair: -pair[1].score(self.metric))
 
     @cached_property
     def results(self) -> dict[str, Result]:
-        """Those that share their folds, the most accurate first."""
+        """Those that share their folds, the best first."""
         return {name: result for name, result in self._scored if name not in self.on_other_rows}
 
     @property
     def unranked(self) -> list[str]:
         """A sentence for each result on other rows."""
         return [
-            f"{name} scores {result.test.accuracy.value:.1%} against a majority of "
-            f"{result.majority:.1%}, on folds of its own {len(result.table.labels):,} rows, so it "
-            "is not ranked."
+            f"{name} scores {show_score(result, self.metric)} on folds of its own "
+            f"{len(result.table.labels):,} rows, where the majority has {result.majority:.1%}, so "
+            "it is not ranked."
             for name, result in self._scored
             if name in self.on_other_rows
         ]
@@ -90,7 +104,7 @@ class Comparison:
 
     @cached_property
     def differences(self) -> list[significance.Difference]:
-        return significance.differences(self.results)
+        return significance.differences(self.results, self.metric)
 
     def difference(self, one: str, other: str) -> significance.Difference:
         return next(d for d in self.differences if {d.ahead, d.behind} == {one, other})
@@ -98,10 +112,12 @@ class Comparison:
     @property
     def finding(self) -> str:
         """What the test says of the leader, in plain sentences."""
-        best, accuracy = next(iter(self.results)), self.leader.test.accuracy.value
+        best, score = next(iter(self.results)), show_score(self.leader, self.metric)
         if len(self.results) == 1:
-            return f"{best} scores {accuracy:.1%}."
-        sentences = [f"{best} scores highest, with {accuracy:.1%}."]
+            return f"{best} scores {score}."
+        sentences = [f"{best} scores highest, with {score}."]
+        if self.leader.aim.kind == "sensitivity" and self.metric != "sensitivity":
+            sentences.append(f"Its sensitivity is {self.leader.test.show('sensitivity')}.")
         if not self.differences:
             sentences.append("One split cannot show whether that is chance; cross-validation can.")
         leads = [d for d in self.differences if d.ahead == best]
@@ -120,22 +136,29 @@ class Comparison:
         leader, pairs = self.leader, len(self.differences)
         return sentences(
             f"Measured on {leader.measured_on}, the same for every method; the positive class is "
-            f"“{leader.table.classes[1]}”. Always answering the majority scores "
-            f"{leader.majority:.1%}.",
+            f"“{leader.table.classes[1]}”.",
+            leader.aim_sentence,
+            blind_sentence(self.metric, leader.blind_score(self.metric)),
+            *(
+                lone_sentence(result, name)
+                for name, result in self.results.items()
+                if result.experiment.method != "majority"
+            ),
             *leader.caveats,
-            pairs and f"Test: {significance.TEST_NAME} over {counted(pairs, 'pair')}, at 5%.",
+            pairs
+            and f"Test: {significance.TEST_NAME} over {counted(pairs, 'pair')}, of "
+            f"{metric_words(self.metric)}, at 5%.",
             pairs > _FEW_PAIRS and "Fewer methods or more repeats sharpen it.",
         )
 
     def table(self) -> pd.DataFrame:
         """The leaderboard, as numbers."""
-        lines = []
+        lines, label = [], METRICS[self.metric][0]
         for name, result in self.results.items():
-            scores = {label: getattr(result.test, key) for key, (label, _) in METRICS.items()}
-            accuracy = result.test.accuracy
+            _, low, high = getattr(result.test, self.metric)
             lines.append(
-                {"Method": name, "Accuracy": None, "Low": accuracy.low, "High": accuracy.high}
-                | {label: estimate and estimate.value for label, estimate in scores.items()}
+                {"Method": name, label: None, "Low": low, "High": high}
+                | {other: result.test.value(key) for key, (other, _) in METRICS.items()}
                 | {
                     "Training accuracy": result.train.accuracy.value,
                     "Size": result.size,
@@ -149,6 +172,7 @@ class Comparison:
         """Plain JSON data."""
         return {
             "results": [{"name": name} | result.summary() for name, result in self.results.items()],
+            "metric": self.metric,
             "failures": self.failures,
             "unranked": self.unranked,
             "unfinished": self.unfinished,
@@ -162,13 +186,20 @@ def compare(
     progress: Progress[Comparison] | None = None,
     *,
     pinned: Sequence[Experiment] = (),
+    metric: str | None = None,
+    one_aim: bool = True,
     runner: Runner[Result] = run,
     workers: Workers = HERE,
 ) -> Comparison:
     """Run experiments that share a table and a design, the quickest first.
 
-    One that fails is kept with its reason. If `progress` stops it, only whole results are kept.
+    With `one_aim`, an aim that is set for one holds for all. One that fails is kept with its
+    reason. If `progress` stops it, only whole results are kept.
     """
+    metric, experiments = metric and METRIC.check(metric), list(experiments)
+    if one_aim:
+        aim = _only_aim([*experiments, *pinned])
+        experiments, pinned = ([e.changed(**aim) for e in some] for some in (experiments, pinned))
     named = name_experiments(experiments, pinned)
     _check_alike(list(named.values()))
     on_other_rows = _on_other_rows(named)
@@ -177,11 +208,18 @@ def compare(
 
     def gathered(outcomes: Mapping[int, Result | Failure]) -> Comparison:
         ended = {queue[at]: _rejoined(found, named[queue[at]]) for at, found in outcomes.items()}
-        return Comparison(named, ended | refused, on_other_rows)
+        return Comparison(named, ended | refused, on_other_rows, metric)
 
     queued, report = [named[name] for name in queue], relayed(progress, gathered)
     whole = partial(_comparable, runner)
     return gathered(run_each(queued, list(costs.values()), whole, report, workers))
+
+
+def _only_aim(experiments: Sequence[Experiment]) -> dict[str, Any]:
+    aim = shared_aim(experiments)
+    if any(e.asks_for_aim and e.aiming != aim for e in experiments):
+        raise InputError("A comparison uses one aim for all. To compare aims, sweep the aim.")
+    return aim
 
 
 def _comparable(
@@ -212,9 +250,10 @@ def name_experiments(
 
 def _changes(experiment: Experiment, among: Sequence[Experiment]) -> list[str]:
     """Every change that tells it from another changed run of its preset, or else the first few."""
-    own = experiment.parameters
+    own = experiment.own_changes
     alike = [e for e in among if (e.method, e.preset) == (experiment.method, experiment.preset)]
-    telling = [n for n in own if any(e.parameters and e.parameters.get(n) != own[n] for e in alike)]
+    others = [other.own_changes for other in alike if other.own_changes]
+    telling = [name for name in own if any(other.get(name) != own[name] for other in others)]
     shown = list(dict.fromkeys([*telling, *own]))[: max(_MOST_NAMED, len(telling))]
     words = [experiment.entry.parameter(name).phrase(own[name]) for name in shown]
     if len(shown) < len(own):

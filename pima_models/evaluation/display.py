@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from pima_models.evaluation.metrics import METRICS, Confusion, Estimate, show_metric
+from pima_models.evaluation.metrics import METRICS, Confusion, Estimate, metric_words, show_metric
 from pima_models.evaluation.result import Result
 from pima_models.rendering.wording import counted
 from pima_models.tables.table import Table
@@ -29,11 +29,10 @@ def show_seconds(seconds: float) -> str:
 def metrics_table(result: Result) -> pd.DataFrame:
     lines = {}
     for name, (label, _) in METRICS.items():
-        test, train = getattr(result.test, name), getattr(result.train, name)
         lines[label] = {
-            "Test": show_metric(name, test and test.value),
-            "95% interval": show_interval(name, test),
-            "Training": show_metric(name, train and train.value),
+            "Test": result.test.show(name),
+            "95% interval": show_interval(name, getattr(result.test, name)),
+            "Training": result.train.show(name),
         }
     return pd.DataFrame.from_dict(lines, orient="index")
 
@@ -46,11 +45,30 @@ def confusion_table(confusion: Confusion, classes: Sequence[str]) -> pd.DataFram
     )
 
 
+def show_score(result: Result, metric: str | None = None) -> str:
+    """Such as “73.1% balanced accuracy”."""
+    name = result.defined(metric or result.metric)
+    return f"{result.test.show(name)} {metric_words(name)}"
+
+
+def blind_sentence(metric: str, score: float | None) -> str:
+    if score is None:
+        return ""
+    return f"Always answering the majority scores {show_metric(metric, score)}."
+
+
+def lone_sentence(result: Result, name: str = "It") -> str:
+    verdict = result.lone_verdict
+    return f"{name} gives every held-out row the same verdict, “{verdict}”." if verdict else ""
+
+
 def provenance(result: Result) -> str:
     """What the scores were measured on, and which model is the one shown."""
     sentences = [
         f"Measured on {result.measured_on}; the positive class is “{result.table.classes[1]}”.",
-        f"Always answering the majority scores {result.majority:.1%}.",
+        result.aim_sentence,
+        lone_sentence(result),
+        f"Always answering the majority has {result.majority:.1%} accuracy.",
         f"Size: {show_size(result)}. Training took {show_seconds(result.seconds)}.",
     ]
     if len(result.folds) > 1:
@@ -58,7 +76,7 @@ def provenance(result: Result) -> str:
             "Accuracy, AUC and size are means, the matrix is a sum, and the model shown is the "
             f"first of the {len(result.folds)} that were trained."
         )
-    return " ".join(sentences + result.caveats)
+    return " ".join(filter(None, sentences + result.caveats))
 
 
 def rows_table(table: Table, positions: np.ndarray, **more: object) -> pd.DataFrame:
@@ -78,5 +96,6 @@ def predictions_table(result: Result) -> pd.DataFrame:
         found["position"].to_numpy(),
         Verdict=np.take(result.table.classes, found["verdict"]),
         Score=found["score"].to_numpy(),
+        Risk=found["risk"].to_numpy(),
         Fold=found["fold"].to_numpy(),
     )

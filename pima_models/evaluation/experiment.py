@@ -6,12 +6,12 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from pima_models.core.method import Method
+from pima_models.core.method import AIMING, MIN_SENSITIVITY, Method
 from pima_models.core.parameters import Choice, Integer, Real
 from pima_models.methods import get_method, make_model
 
 if TYPE_CHECKING:
-    from pima_models.core.estimator import ReadableClassifier
+    from pima_models.learning.estimator import ReadableClassifier
     from pima_models.tables.table import Table
 
 PROTOCOL = Choice(
@@ -37,6 +37,7 @@ REPEATS = Integer(
 )
 SEED = Integer("seed", "Seed", "Decides the split and every random choice.", low=0, high=2**32 - 1)
 DESIGN = (PROTOCOL, MISSING, TEST_SHARE, FOLDS, REPEATS, SEED)
+SHARED = (*DESIGN, *AIMING)  # what compared experiments have in common
 _COMMON_LEVELS = 30  # no method tells more of a text column's levels apart
 
 
@@ -58,8 +59,12 @@ class Experiment:
     folds: int = 10
     repeats: Any = None
     seed: int = 0
+    aim: Any = None  # this and the next are another way to give those two parameters
+    min_sensitivity: Any = None
 
     def __post_init__(self) -> None:
+        aiming = {p.name: value for p in AIMING if (value := getattr(self, p.name)) is not None}
+        vars(self).update(dict.fromkeys(aiming), parameters={**self.parameters, **aiming})
         defaults = design_defaults(self.protocol, self.entry)
         for setting in DESIGN:
             value = getattr(self, setting.name)
@@ -76,10 +81,24 @@ class Experiment:
     @property
     def title(self) -> str:
         """The method and its preset, and whether that was changed."""
-        return self.titled(["changed"] if self.parameters else [])
+        return self.titled(["changed"] if self.own_changes else [])
+
+    @property
+    def own_changes(self) -> dict[str, Any]:
+        """`parameters` without the aim, which is shown on its own."""
+        return {k: v for k, v in self.parameters.items() if self.entry.parameter(k) not in AIMING}
+
+    @property
+    def aiming(self) -> dict[str, Any]:
+        return {parameter.name: self.settings[parameter.name] for parameter in AIMING}
+
+    @property
+    def asks_for_aim(self) -> bool:
+        """Whether its aim is another than its preset's."""
+        return "aim" in self.parameters
 
     def titled(self, changes: Sequence[str]) -> str:
-        preset = self.preset if self.entry.parameters else ""
+        preset = self.preset if self.entry.page else ""
         notes = list(filter(None, [preset, *changes, self.entry.note]))
         return self.entry.title + (f" ({', '.join(notes)})" if notes else "")
 
@@ -146,6 +165,14 @@ class Experiment:
 
     def __hash__(self) -> int:
         return hash(self._identity)
+
+
+def shared_aim(experiments: Sequence[Experiment]) -> dict[str, Any]:
+    """One aim for all: the first that was asked for, or else the presets', with tuned's first."""
+    asked = [e for e in experiments if e.asks_for_aim]
+    tuned = [e for e in experiments if e.preset == "tuned"]
+    first = next(iter([*asked, *tuned, *experiments]), None)
+    return first.aiming if first else {"aim": "auto", "min_sensitivity": MIN_SENSITIVITY.paper}
 
 
 def design_defaults(protocol: str, method: Method | None = None) -> dict[str, Any]:

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import hypot, sqrt
+from math import hypot, isnan, nan, sqrt
 from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
+
+from pima_models.core.parameters import Choice
 
 _Z = 1.959964
 
@@ -19,6 +21,16 @@ METRICS = {
     "npv": ("NPV", "The share of negative verdicts that are right."),
     "auc": ("AUC", "The chance that a positive row scores above a negative one."),
 }
+
+
+METRIC = Choice(
+    "metric",
+    "Judge by",
+    "The metric that ranks and is tested. It follows the aim unless you choose one. Models that "
+    "aim at the same sensitivity are ranked by their specificity.",
+    options={name: label for name, (label, _) in METRICS.items() if name not in ("ppv", "npv")},
+)
+JUDGED_BY = {"accuracy": "accuracy", "balanced": "balanced_accuracy", "sensitivity": "specificity"}
 
 
 class Confusion(NamedTuple):
@@ -45,6 +57,18 @@ class Tally(NamedTuple):
     @classmethod
     def of(cls, labels: np.ndarray, scores: np.ndarray, threshold: float = 0.5) -> "Tally":
         return cls(Confusion.of(labels, scores > threshold), area_under_roc(labels, scores))
+
+    def value(self, metric: str) -> float:
+        """One of `METRIC`'s options; NaN where it is undefined."""
+        tn, fp, fn, tp = self.confusion
+        found, cleared = tp / ((tp + fn) or nan), tn / ((tn + fp) or nan)
+        return {
+            "accuracy": self.confusion.accuracy,
+            "balanced_accuracy": (found + cleared) / 2,
+            "sensitivity": found,
+            "specificity": cleared,
+            "auc": nan if self.auc is None else self.auc,
+        }[metric]
 
 
 class Estimate(NamedTuple):
@@ -85,9 +109,21 @@ class Metrics:
             auc=_hanley_mcneil(fmean(areas), tp + fn, tn + fp) if areas else None,
         )
 
+    def value(self, metric: str) -> float | None:
+        return (estimate := getattr(self, metric)) and estimate.value
+
+    def show(self, metric: str) -> str:
+        return show_metric(metric, self.value(metric))
+
+
+def metric_words(name: str) -> str:
+    """Its name inside a sentence."""
+    label = METRICS[name][0]
+    return label if label.isupper() else label.lower()
+
 
 def show_metric(name: str, value: float | None) -> str:
-    if value is None:
+    if value is None or isnan(value):
         return "undefined"
     return f"{value:.3f}" if name == "auc" else f"{value:.1%}"
 

@@ -10,10 +10,11 @@ import numpy as np
 import pandas as pd
 
 from pima_models.core.errors import InputError
-from pima_models.core.estimator import ReadableClassifier
 from pima_models.core.model import Explanation, ReadableModel
 from pima_models.evaluation.experiment import Experiment
-from pima_models.evaluation.metrics import METRICS, Metrics, Tally
+from pima_models.evaluation.metrics import JUDGED_BY, METRICS, Metrics, Tally
+from pima_models.learning.aim import Aim
+from pima_models.learning.estimator import ReadableClassifier
 from pima_models.tables.table import Table
 
 FIRST_SPLIT_ONLY = (
@@ -28,6 +29,8 @@ class Fold:
     train: np.ndarray  # positions in the result's table
     test: np.ndarray
     scores: np.ndarray  # of the test rows
+    risks: np.ndarray
+    aim: Aim
     on_train: Tally
     on_test: Tally
     size: int
@@ -97,9 +100,44 @@ class Result:
         labels = self.table.labels
         return fmean(np.mean(labels[f.test] == (labels[f.train].mean() > 0.5)) for f in self.folds)
 
+    def blind_score(self, metric: str) -> float | None:
+        """What always answering the majority scores, where that is a mark to beat."""
+        return {"accuracy": self.majority, "balanced_accuracy": 0.5, "auc": 0.5}.get(metric)
+
+    def fold_scores(self, metric: str = "accuracy") -> np.ndarray:
+        return np.array([fold.on_test.value(metric) for fold in self.folds])
+
     @property
-    def fold_accuracies(self) -> np.ndarray:
-        return np.array([fold.on_test.confusion.accuracy for fold in self.folds])
+    def aim(self) -> Aim:
+        """The one in force in the first fold."""
+        return self.folds[0].aim
+
+    def defined(self, metric: str) -> str:
+        """That metric, or accuracy if the held-out rows lack a class that it needs."""
+        return metric if getattr(self.test, metric) else "accuracy"
+
+    @property
+    def metric(self) -> str:
+        """The metric that tells the better of two models with its aim."""
+        return self.defined(JUDGED_BY[self.aim.kind])
+
+    def score(self, metric: str | None = None) -> float:
+        return getattr(self.test, self.defined(metric or self.metric)).value
+
+    @property
+    def aim_sentence(self) -> str:
+        if self.experiment.settings["aim"] != "auto":
+            return f"Aim: {self.aim}."
+        if len({fold.aim for fold in self.folds}) > 1:
+            return "Aim: accuracy in some splits and balanced in others, by their rarer class."
+        share = self.table.labels[self.folds[0].train].mean()
+        return f"Aim: {self.aim}, as the rarer class has {min(share, 1 - share):.0%} of the rows."
+
+    @property
+    def lone_verdict(self) -> str | None:
+        """The class that every held-out row is given, if there is one."""
+        tn, fp, fn, tp = self.test.confusion
+        return None if fp + tp and tn + fn else self.table.classes[bool(fp + tp)]
 
     @property
     def size(self) -> float:
@@ -142,6 +180,7 @@ class Result:
                 "label": self.table.labels[tested],
                 "verdict": (scores > 0.5).astype(np.int8),
                 "score": scores,
+                "risk": np.concatenate([fold.risks for fold in self.folds]),
             }
         )
 
@@ -152,11 +191,19 @@ class Result:
         points = min(length, _CURVE_POINTS, max(8, _CURVE_CELLS // len(self.table.labels)))
         return np.linspace(0, length - 1, points).round().astype(int).tolist()
 
+    @property
+    def curve_name(self) -> str:
+        plain = self.aim.kind == "accuracy"
+        return self.model.error_name or METRICS["accuracy" if plain else "balanced_accuracy"][0]
+
     @cached_property
     def curve(self) -> pd.DataFrame:
         """The first fold's `step`, `train` and `test` measure, worked out after training."""
-        fold, labels = self.folds[0], self.table.labels
-        sides = [(self.matrix[rows], labels[rows]) for rows in (fold.train, fold.test)]
+        sides = []
+        for rows in (self.folds[0].train, self.folds[0].test):
+            labels = self.table.labels[rows]
+            weights = None if self.aim.kind == "accuracy" else 1 / np.bincount(labels)[labels]
+            sides.append((self.matrix[rows], labels, weights))
         chosen = (self.estimator.history_[place] for place in self.history_places)
         lines = [(step, *(model.measure(*side) for side in sides)) for step, model in chosen]
         return pd.DataFrame(lines, columns=["step", "train", "test"])
@@ -172,6 +219,9 @@ class Result:
             "synthetic": self.table.origin == "synthetic",
             "positive": self.table.classes[1],
             **experiment.design,
+            "aim": self.aim.kind,
+            "metric": self.metric,
+            "lone_verdict": self.lone_verdict,
             "measured_on": self.measured_on,
             "caveats": self.caveats,
             **_values(self.test),
@@ -186,4 +236,4 @@ class Result:
 
 
 def _values(metrics: Metrics) -> dict[str, float | None]:
-    return {name: (estimate := getattr(metrics, name)) and estimate.value for name in METRICS}
+    return {name: metrics.value(name) for name in METRICS}

@@ -12,13 +12,13 @@ from threadpoolctl import ThreadpoolController
 
 from pima_models.core.clock import CLOCK
 from pima_models.core.errors import InputError
-from pima_models.core.estimator import ReadableClassifier
 from pima_models.core.model import ReadableModel
 from pima_models.core.progress import Progress
 from pima_models.evaluation.experiment import Experiment
 from pima_models.evaluation.metrics import Tally
 from pima_models.evaluation.result import Fold, Result
 from pima_models.evaluation.splits import Split, split_rows
+from pima_models.learning.estimator import ReadableClassifier
 from pima_models.tables.table import Table
 
 MOST_SECONDS = 3600  # of estimated work in one job
@@ -75,27 +75,37 @@ def holds(result: Result, experiment: Experiment) -> bool:
 
 def rechosen(result: Result, experiment: Experiment) -> Result:
     """What `run` gives for an experiment that the result `holds`, without training again."""
-    estimator = copy(result.estimator).set_params(**experiment.settings)
-    models = [estimator.choose(fold.candidates) for fold in result.folds]
-    estimator.model_ = models[0]
+
+    def refitted(fold: Fold) -> ReadableClassifier:
+        fitted = copy(result.estimator).set_params(**experiment.settings)
+        matrix = result.table.encoded(fold.candidates[0].schema, fitted.imputes)
+        rows = fitted.aimed_rows(matrix[fold.train], result.table.labels[fold.train])
+        fitted.model_, fitted.aim_ = fitted.choose(fold.candidates, rows), rows.aim
+        fitted.calibration_ = fitted.calibrate(rows)
+        return fitted
+
+    estimators = [refitted(fold) for fold in result.folds]
     folds = (
-        _fold(model, estimator.imputes, result.table, (f.train, f.test), f.seconds, f.candidates)
-        for model, f in zip(models, result.folds, strict=True)
+        _fold(fitted, result.table, (fold.train, fold.test), fold.seconds, fold.candidates)
+        for fitted, fold in zip(estimators, result.folds, strict=True)
     )
-    return replace(result, experiment=experiment, folds=tuple(folds), estimator=estimator)
+    return replace(result, experiment=experiment, folds=tuple(folds), estimator=estimators[0])
 
 
 def _fold(
-    model: ReadableModel,
-    imputes: bool,
+    fitted: ReadableClassifier,
     table: Table,
     split: Split,
     seconds: float,
     candidates: Sequence[ReadableModel],
 ) -> Fold:
-    scores = model.probabilities(table.encoded(model.schema, imputes))[:, 1]
+    model, test = fitted.model_, split[1]
+    matrix = table.encoded(model.schema, fitted.imputes)
+    scores, risks = model.probabilities(matrix)[:, 1], fitted.risk_of_encoded(matrix[test])
     on_train, on_test = (Tally.of(table.labels[rows], scores[rows]) for rows in split)
-    return Fold(*split, scores[split[1]], on_train, on_test, model.size, seconds, candidates)
+    return Fold(
+        *split, scores[test], risks, fitted.aim_, on_train, on_test, model.size, seconds, candidates
+    )
 
 
 class _Run:
@@ -116,7 +126,7 @@ class _Run:
         def scored(fitted: ReadableClassifier) -> Fold:
             few = self.experiment.fold_count <= _MOST_FOLDS_WITH_CANDIDATES
             kept = CLOCK.now() - start, fitted.candidates_ if few else ()
-            return _fold(fitted.model_, fitted.imputes, self.table, (train, test), *kept)
+            return _fold(fitted, self.table, (train, test), *kept)
 
         def so_far(snapshot: Callable[[], ReadableClassifier]) -> Result:
             # Once a fold is whole, a half-trained one would only blur the scores.

@@ -8,12 +8,21 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from pima_models.core.errors import InputError
-from pima_models.evaluation.experiment import DESIGN, Experiment
+from pima_models.core.parameters import Parameter
+from pima_models.evaluation.experiment import DESIGN, SHARED, Experiment, shared_aim
 from pima_models.methods import get_method
 from pima_models.tables.table import Table
 
-VERSION = 1
+VERSION = 2
 MOST_RUNS = 20
+# The parameters that format 1 lacks, with the values that its runs were made with.
+_UNPRUNED_FOR_RISK = {"prune_by": "errors", "leaf_share": 0.0}
+_IMPLIED_IN_1: dict[str, dict[str, Any]] = {
+    "nand-ga": {"taught_cuts": True},
+    "nand-ebbm": {"taught_cuts": True},
+    "c45": _UNPRUNED_FOR_RISK,
+    "neuro-fuzzy": _UNPRUNED_FOR_RISK | {"decision": "centroid"},
+}
 Choices = dict[str, str | list[str] | bool]  # as in `Table.choices`
 
 
@@ -44,7 +53,7 @@ class SavedRun(BaseModel):
 
     def check(self) -> None:
         get_method(self.method).settings(self.preset, self.parameters)
-        _check_design(self.design)
+        _check_settings(self.design, DESIGN)
 
     def experiment(self, table: Table) -> Experiment:
         if table.key != self.table:
@@ -55,8 +64,9 @@ class SavedRun(BaseModel):
 def on_one_design(
     runs: Sequence[SavedRun], table: Table, design: Mapping[str, Any]
 ) -> list[Experiment]:
-    """The runs under `design`. Those that differ only in their missing values keep their own."""
+    """The runs under `design` and one aim. Those that differ only in missing values keep those."""
     pinned = [run.experiment(table) for run in runs]
+    design = shared_aim(pinned) | dict(design)
     alike = [Experiment(table, e.method, e.preset, e.parameters, **design) for e in pinned]
     policies = defaultdict[Experiment, set[str]](set)
     for experiment, pin in zip(alike, pinned, strict=True):
@@ -74,7 +84,7 @@ class _Heading(BaseModel):
 
 class SavedRuns(_Heading):
     runs: Annotated[list[SavedRun], Field(max_length=MOST_RUNS)]
-    comparison: dict[str, Any] = {}  # the design on which they were compared, if they were
+    comparison: dict[str, Any] = {}  # the design and aim of their comparison, if there was one
 
 
 def dump_runs(
@@ -99,18 +109,31 @@ def load_saved(content: str | bytes) -> SavedRuns:
         first = error.errors()[0]
         place = ".".join(map(str, first["loc"])) or "the file"
         raise InputError(f"These are not saved runs. In {place[:80]}: {first['msg']}.") from None
+    if version == 1:
+        saved = _from_format_1(saved)
     for number, run in enumerate(saved.runs, 1):
         try:
             run.check()
         except InputError as error:
             raise InputError(f"Saved run {number}: {error}") from None
-    _check_design(saved.comparison)
+    _check_settings(saved.comparison, SHARED)
     return saved
 
 
-def _check_design(design: Mapping[str, Any]) -> None:
-    known = {setting.name: setting for setting in DESIGN}
-    for name, value in design.items():
+def _from_format_1(saved: SavedRuns) -> SavedRuns:
+    """Everything aimed at accuracy then."""
+    aim, runs = {"aim": "accuracy"}, []
+    for run in saved.runs:
+        implied = aim | _IMPLIED_IN_1.get(run.method, {})
+        if run.parameters.get("cut_rule") == "thirds":
+            implied.pop("taught_cuts", None)
+        runs.append(run.model_copy(update={"parameters": implied | run.parameters}))
+    return saved.model_copy(update={"runs": runs, "comparison": aim | saved.comparison})
+
+
+def _check_settings(values: Mapping[str, Any], settings: Sequence[Parameter]) -> None:
+    known = {setting.name: setting for setting in settings}
+    for name, value in values.items():
         if name not in known:
             raise InputError(f"There is no setting {name[:60]!r}.")
         known[name].check(value)

@@ -1,4 +1,4 @@
-"""Whether two methods really differ, given their accuracies on the same folds."""
+"""Whether two methods really differ, given their scores on the same folds."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -9,6 +9,7 @@ from statistics import fmean
 import numpy as np
 from scipy.special import stdtr
 
+from pima_models.evaluation.metrics import metric_words
 from pima_models.evaluation.result import Result
 
 LEVEL = 0.05
@@ -19,7 +20,8 @@ TEST_NAME = "corrected resampled t-test, Holm-adjusted"
 class Difference:
     ahead: str
     behind: str
-    lead: float  # in mean accuracy; never negative
+    metric: str
+    lead: float  # never negative
     p: float
     adjusted: float  # for all the pairs that were tested
 
@@ -29,10 +31,10 @@ class Difference:
 
     @property
     def sentence(self) -> str:
-        points = f"{100 * self.lead:.1f} points"
-        gap = f"{self.ahead} is {points} ahead of {self.behind}"
+        points, metric = f"{100 * self.lead:.1f} points", metric_words(self.metric)
+        gap = f"{self.ahead} is {points} ahead of {self.behind} in {metric}"
         if points == "0.0 points":
-            gap = f"{self.ahead} and {self.behind} score within 0.1 points of each other"
+            gap = f"{self.ahead} and {self.behind} are within 0.1 points of each other in {metric}"
         if self.is_real:
             return f"{gap}, which is more than chance would explain ({show_p(self.adjusted)})."
         return (
@@ -49,7 +51,7 @@ def show_p(p: float) -> str:
 
 
 def corrected_t_test(gaps: np.ndarray, train_rows: float, test_rows: float) -> float:
-    """The two-sided p of Nadeau and Bengio (2003), from each fold's difference in accuracy.
+    """The two-sided p of Nadeau and Bengio (2003), from each fold's difference in score.
 
     Folds share training rows, so the plain t-test would find differences far too often.
     """
@@ -67,16 +69,20 @@ def holm(p_values: Sequence[float]) -> list[float]:
     return np.minimum(np.maximum.accumulate(scaled), 1.0)[np.argsort(order)].tolist()
 
 
-def differences(ranked: Mapping[str, Result]) -> list[Difference]:
-    """Every pair of results, which come best first and share their folds. One split gives none."""
-    if len(ranked) < 2 or len(folds := next(iter(ranked.values())).folds) < 2:
+def differences(ranked: Mapping[str, Result], metric: str = "accuracy") -> list[Difference]:
+    """Every pair of results, which come best first and share their folds. One split gives none.
+
+    A fold without the class that the metric needs is left out.
+    """
+    scores = {name: result.fold_scores(metric) for name, result in ranked.items()}
+    if len(ranked) < 2 or (defined := ~np.isnan(next(iter(scores.values())))).sum() < 2:
         return []
+    folds = next(iter(ranked.values())).folds
     rows = fmean(len(f.train) for f in folds), fmean(len(f.test) for f in folds)
-    accuracies = {name: result.fold_accuracies for name, result in ranked.items()}
     found = []
     for ahead, behind in combinations(ranked, 2):
-        gaps = accuracies[ahead] - accuracies[behind]
-        p = corrected_t_test(gaps, *rows)
-        found.append(Difference(ahead, behind, abs(float(gaps.mean())), p, p))
+        p = corrected_t_test((scores[ahead] - scores[behind])[defined], *rows)
+        lead = ranked[ahead].score(metric) - ranked[behind].score(metric)
+        found.append(Difference(ahead, behind, metric, abs(lead), p, p))
     adjusted = holm([difference.p for difference in found])
     return [replace(d, adjusted=p) for d, p in zip(found, adjusted, strict=True)]

@@ -13,8 +13,9 @@ from pima_models.core.errors import InputError
 from pima_models.core.parameters import Integer
 from pima_models.core.progress import Progress, is_lasting
 from pima_models.evaluation.axes import Axis
+from pima_models.evaluation.display import blind_sentence
 from pima_models.evaluation.experiment import Experiment
-from pima_models.evaluation.metrics import Estimate
+from pima_models.evaluation.metrics import METRIC, Estimate
 from pima_models.evaluation.parallel import (
     HERE,
     Failure,
@@ -25,7 +26,7 @@ from pima_models.evaluation.parallel import (
 )
 from pima_models.evaluation.result import Result
 from pima_models.evaluation.runner import check_work, run
-from pima_models.rendering.wording import counted
+from pima_models.rendering.wording import counted, sentences
 
 SEEDS = Integer(
     "seeds",
@@ -103,12 +104,9 @@ class Plan:
 class Trial(NamedTuple):
     """What a sweep keeps of one run."""
 
-    accuracy: float
-    training_accuracy: float
-    auc: float | None
-    training_auc: float | None
-    size: float
-    majority: float
+    figures: Mapping[str, float | None]  # each metric, also as `training_` and `blind_`; and `size`
+    metric: str  # that its aim is judged by
+    aim: str
     measured_on: str
     seed: int
 
@@ -123,8 +121,8 @@ class Cell:
     reason: str | None  # why it is a gap
 
     def score(self, name: str) -> Estimate | None:
-        """The mean, least and greatest of one of `Trial`'s numbers."""
-        found = [value for trial in self.trials if (value := getattr(trial, name)) is not None]
+        """The mean, least and greatest of one of a trial's figures."""
+        found = [value for trial in self.trials if (value := trial.figures[name]) is not None]
         return Estimate(fmean(found), min(found), max(found)) if found else None
 
     def mean(self, name: str) -> float | None:
@@ -135,6 +133,13 @@ class Cell:
 class Sweep:
     plan: Plan
     outcomes: Mapping[int, Trial | Failure]  # by place: every setting of a seed, then the next seed
+    chosen_metric: str | None = None
+
+    @property
+    def metric(self) -> str:
+        """It follows the aim, unless one was chosen. Across aims, it counts both classes alike."""
+        used = {trial.metric for cell in self.cells for trial in cell.trials}
+        return self.chosen_metric or (used.pop() if len(used) == 1 else "balanced_accuracy")
 
     @cached_property
     def cells(self) -> list[Cell]:
@@ -156,34 +161,41 @@ class Sweep:
     def lasting(self) -> bool:
         return all(map(is_lasting, self.outcomes.values()))
 
-    def best(self, name: str = "accuracy") -> Cell | None:
+    def best(self, metric: str | None = None) -> Cell | None:
         """The cell with the highest mean, among those that have run the most seeds."""
+        name = metric or self.metric
         scored = [cell for cell in self.cells if cell.score(name)]
         return max(scored, key=lambda cell: (len(cell.trials), cell.mean(name)), default=None)
 
     @property
     def provenance(self) -> str:
-        best = self.best()
+        best = self.best("accuracy")
         assert best is not None
         counts = sorted({len(cell.trials) for cell in self.cells if cell.trials})
         seeds = " or ".join([*map(str, counts[:-1]), counted(counts[-1], "seed")])
-        return (
+        aims = {trial.aim for cell in self.cells for trial in cell.trials}
+        return sentences(
             f"Means over {seeds}, each measured on {best.trials[0].measured_on}; the positive "
-            f"class is “{self.plan.experiment.table.classes[1]}”. Always answering the majority "
-            f"scores {best.mean('majority'):.1%}."
+            f"class is “{self.plan.experiment.table.classes[1]}”.",
+            len(aims) == 1 and f"Aim: {best.trials[0].aim}.",
+            blind_sentence(self.metric, best.mean(f"blind_{self.metric}")),
         )
 
     def line(self, cell: Cell) -> dict[str, Any]:
-        """A cell as plain JSON data."""
-        accuracy = cell.score("accuracy")
-        return {
-            "setting": dict(zip((axis.name for axis in self.plan.axes), cell.values, strict=True)),
-            "accuracy": cell.mean("accuracy"),
-            "accuracy_least": accuracy and accuracy.low,
-            "accuracy_greatest": accuracy and accuracy.high,
-            "accuracy_by_seed": {str(trial.seed): trial.accuracy for trial in cell.trials},
-            **{name: cell.mean(name) for name in ("training_accuracy", "auc", "training_auc")},
-            "size": cell.mean("size"),
+        """A cell as plain JSON data. Accuracy and the sweep's metric come with their spread."""
+        names = (axis.name for axis in self.plan.axes)
+        line: dict[str, Any] = {"setting": dict(zip(names, cell.values, strict=True))}
+        for name in (self.metric, "accuracy"):
+            score = cell.score(name)
+            line |= {
+                name: cell.mean(name),
+                f"{name}_least": score and score.low,
+                f"{name}_greatest": score and score.high,
+                f"{name}_by_seed": {str(trial.seed): trial.figures[name] for trial in cell.trials},
+                f"training_{name}": cell.mean(f"training_{name}"),
+            }
+        return line | {
+            **{name: cell.mean(name) for name in (*METRIC.options, "training_auc", "size")},
             "seeds_run": len(cell.trials),
             "reason": cell.reason,
         }
@@ -191,10 +203,10 @@ class Sweep:
     def table(self) -> pd.DataFrame:
         """A line for each setting, with its means over the seeds."""
         lines = pd.DataFrame(map(self.line, self.cells))
-        settings, seeds = (
-            pd.DataFrame(list(lines.pop(k))) for k in ("setting", "accuracy_by_seed")
-        )
-        return pd.concat([settings, lines, seeds.add_prefix("accuracy_seed_")], axis=1)
+        settings = pd.DataFrame(list(lines.pop("setting")))
+        seeds = pd.DataFrame(list(lines[f"{self.metric}_by_seed"]))
+        means = lines.drop(columns=[name for name in lines if name.endswith("_by_seed")])
+        return pd.concat([settings, means, seeds.add_prefix(f"{self.metric}_seed_")], axis=1)
 
     def summary(self) -> dict[str, Any]:
         """Plain JSON data."""
@@ -208,6 +220,7 @@ class Sweep:
             "synthetic": experiment.table.origin == "synthetic",
             **experiment.design,
             "seeds": self.plan.seeds,
+            "metric": self.metric,
             "cells": [self.line(cell) for cell in self.cells],
             "best": best and self.line(best) | {"note": OPTIMISM},
         }
@@ -217,6 +230,7 @@ def sweep(
     plan: Plan,
     progress: Progress[Sweep] | None = None,
     *,
+    metric: str | None = None,
     workers: Workers = HERE,
     earlier: Sweep | None = None,
 ) -> Sweep:
@@ -227,22 +241,16 @@ def sweep(
     check_work(plan.estimate_seconds())
     experiments = [e.reseeded(step) for step in range(plan.seeds) for e in plan.settings.values()]
     known = earlier.outcomes if earlier and earlier.plan == plan else None
-    report = relayed(progress, partial(Sweep, plan))
-    return Sweep(
-        plan, run_each(experiments, plan.costs * plan.seeds, _trial, report, workers, known)
-    )
+    gathered = partial(Sweep, plan, chosen_metric=metric and METRIC.check(metric))
+    report = relayed(progress, gathered)
+    return gathered(run_each(experiments, plan.costs * plan.seeds, _trial, report, workers, known))
 
 
 def _trial(experiment: Experiment, progress: Progress[Result] | None) -> Trial:
     result = run(experiment, progress).comparable()
-    test, train = result.test, result.train
-    return Trial(
-        test.accuracy.value,
-        train.accuracy.value,
-        test.auc.value if test.auc else None,
-        train.auc.value if train.auc else None,
-        result.size,
-        result.majority,
-        result.measured_on,
-        experiment.seed,
-    )
+    figures: dict[str, float | None] = {"size": result.size}
+    for name in METRIC.options:
+        figures[name] = result.test.value(name)
+        figures[f"training_{name}"] = result.train.value(name)
+        figures[f"blind_{name}"] = result.blind_score(name)
+    return Trial(figures, result.metric, str(result.aim), result.measured_on, experiment.seed)

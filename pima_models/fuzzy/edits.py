@@ -27,7 +27,7 @@ def apply_edits(
         if name not in aside["sets"]:
             position, variable = _variable(system, name)
             for set_name, points in changed.items():
-                variable = variable.with_points(_set_position(variable, set_name), points)
+                variable = variable.with_points(_set_positions(variable)[set_name], points)
             system = system.with_variable(position, variable)
     if not rules:
         return system
@@ -52,10 +52,14 @@ def set_aside(
         )
 
     for name in sets or ():
-        if (variable := _variable(system, name)[1]).is_text:
+        if (variable := _variable(system, name)[1]).is_text and not variable.column.flag:
             raise InputError(f"{variable.name!r} holds words, so its sets have no breakpoints.")
     return {
-        "sets": {n: moved for n, moved in (sets or {}).items() if not _has_sets(system, n, moved)},
+        "sets": {
+            n: moved
+            for n, moved in (sets or {}).items()
+            if _variable(system, n)[1].is_text or not _has_sets(system, n, moved)
+        },
         "rules": [each for each in rules or () if not applies(RuleEdit.model_validate(each))],
     }
 
@@ -107,7 +111,7 @@ def _variable(system: FuzzySystem, name: str) -> tuple[int, Variable]:
 def _has_sets(system: FuzzySystem, name: str, set_names: Iterable[str]) -> bool:
     """Other rows or settings give other sets. A name that none could give is a mistake."""
     variable = _variable(system, name)[1]
-    lacking = set(set_names) - {each.name for each in variable.sets}
+    lacking = set(set_names) - _set_positions(variable).keys()
     if not variable.is_text and (mistakes := lacking.difference(*SET_NAMES.values())):
         raise _no_such_set(variable, min(mistakes))
     return not lacking
@@ -118,15 +122,19 @@ def _no_such_set(variable: Variable, name: str) -> InputError:
     return InputError(f"{variable.name!r} has no set {name[:60]!r}. It has: {names}.")
 
 
-def _set_position(variable: Variable, name: str) -> int:
-    return [each.name for each in variable.sets].index(name)
+def _set_positions(variable: Variable) -> dict[str, int]:
+    """A column of 0 and 1 holds numbers too, so low and high also name its no and yes."""
+    spellings = [[each.name for each in variable.sets]]
+    if variable.column.flag:
+        spellings.append(list(SET_NAMES[len(variable.sets)]))
+    return {name: position for names in spellings for position, name in enumerate(names)}
 
 
 def _rule(system: FuzzySystem, edit: RuleEdit) -> Rule:
     conditions = []
     for name, set_names in edit.when.items():
         position = system.schema.position(name)
-        sets = {_set_position(system.variables[position], each) for each in set_names}
+        sets = {_set_positions(system.variables[position])[each] for each in set_names}
         conditions.append(Condition(position, tuple(sorted(sets))))
     classes = system.schema.classes
     if edit.then not in classes:

@@ -111,6 +111,8 @@ ENTRIES = by_name(
         _PARAMETERS,
         colour="#D65F9E",
         page="fuzzy",
+        tuning="Tuned learns a few rules and their sets, and logistic regression fits the rules' "
+        "weights.",
         paper="Giziński, Rolnik and Sigulski (2022), CEUR Workshop Proceedings, the section on the "
         "fuzzy classifier.",
     ),

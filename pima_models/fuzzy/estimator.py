@@ -8,15 +8,16 @@ from typing import Any, Literal
 import numpy as np
 from sklearn.utils import Tags
 
-from pima_models.core.estimator import Checkpoint, Learnt, ReadableClassifier
 from pima_models.fuzzy.edits import singled_out
 from pima_models.fuzzy.entry import ENTRIES
 from pima_models.fuzzy.learning import Learner
-from pima_models.fuzzy.model import FuzzyModel
+from pima_models.fuzzy.model import FuzzyModel, aimed_system
 from pima_models.fuzzy.published import counting_rules, published_variable
 from pima_models.fuzzy.rules import Rule
 from pima_models.fuzzy.sets import Variable, quantile_variable, score_variable
 from pima_models.fuzzy.system import FuzzySystem
+from pima_models.learning.aim import Rows
+from pima_models.learning.estimator import Checkpoint, Learnt, ReadableClassifier
 from pima_models.learning.sampling import sample_rows
 
 _MOST_ROWS, _MOST_DEGREES = 20_000, 4_000_000  # a few rules need no more to be learnt from
@@ -54,15 +55,15 @@ class FuzzyClassifier(ReadableClassifier[FuzzySystem]):
         searches = self.most_rules * (8 * self.most_conditions - 7) * self._learns
         return 0.005 + 1e-7 * rows * columns + searches * (1e-4 + 5e-9 * cells)
 
-    def _train(self, matrix: np.ndarray, labels: np.ndarray, seed: int) -> Iterator[Checkpoint]:
-        variables = [self._variable(i, values) for i, values in enumerate(matrix.T)]
+    def _train(self, rows: Rows, seed: int) -> Iterator[Checkpoint]:
+        variables = [self._variable(i, values) for i, values in enumerate(rows.matrix.T)]
         drafts: list[Draft] = []
         if self._learns:
-            for done, draft in self._drafts(variables, matrix, labels, seed):
+            for done, draft in self._drafts(variables, rows, seed):
                 # Moving peaks improves the last draft, and adds no step to the history.
                 drafts = [old for old in drafts if len(old[1]) < len(draft[1])] + [draft]
-                yield done, partial(self._learnt, drafts, matrix, labels)
-        yield 1.0, partial(self._learnt, drafts or [(variables, ())], matrix, labels)
+                yield done, partial(self._learnt, drafts, rows)
+        yield 1.0, partial(self._learnt, drafts or [(variables, ())], rows)
 
     def _variable(self, position: int, values: np.ndarray) -> Variable:
         column = self.schema_.columns[position]
@@ -71,11 +72,10 @@ class FuzzyClassifier(ReadableClassifier[FuzzySystem]):
         return published or quantile_variable(column, values, self.sets_per_input, tail)
 
     def _drafts(
-        self, variables: list[Variable], matrix: np.ndarray, labels: np.ndarray, seed: int
+        self, variables: list[Variable], rows: Rows, seed: int
     ) -> Iterator[tuple[float, Draft]]:
         most = min(_MOST_ROWS, _MOST_DEGREES // sum(len(each.sets) for each in variables))
-        sample = sample_rows(labels, most, seed)
-        learner = Learner(variables, matrix[sample], labels[sample])
+        learner = Learner(variables, rows.only(sample_rows(rows.labels, most, seed)))
         for count in range(1, self.most_rules + 1):
             yield 0.8 * count / self.most_rules, (variables, learner.rules)
             if count == self.most_rules or not learner.add_rule(self.most_conditions, self.price):
@@ -84,7 +84,8 @@ class FuzzyClassifier(ReadableClassifier[FuzzySystem]):
             for _ in learner.move_peaks(self.price):
                 yield 0.9, (tuple(learner.variables), learner.rules)
 
-    def _learnt(self, drafts: list[Draft], matrix: np.ndarray, labels: np.ndarray) -> Learnt:
+    def _learnt(self, drafts: list[Draft], rows: Rows) -> Learnt:
+        matrix, labels = rows.matrix, rows.labels
         if self.rule_source == "counting":
             variables = drafts[-1][0]
             drafts = [(variables, counting_rules(variables, matrix, labels, self.at_least))]
@@ -93,9 +94,10 @@ class FuzzyClassifier(ReadableClassifier[FuzzySystem]):
             output=score_variable(self.schema_.classes),
             decision=self.decision,
             ties_up=self.tie == "positive",
-            fallback=int(labels.mean() > 0.5),
+            fallback=rows.commoner,
         )
         *earlier, base = (system(tuple(variables), rules) for variables, rules in drafts)
+        base = aimed_system(base, rows, (self.rule_source, self.decision) == ("learnt", "vote"))
         model = FuzzyModel.edited(base, self.sets, self.rules, matrix, labels)
         history = [(len(each.rules), FuzzyModel(model.schema, each)) for each in (*earlier, base)]
         return Learnt(model, base, history if earlier else (), (), singled_out(base, self.rules))

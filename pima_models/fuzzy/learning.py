@@ -11,6 +11,7 @@ import numpy as np
 from pima_models.fuzzy.parameters import MOST_WEIGHT
 from pima_models.fuzzy.rules import Condition, Rule
 from pima_models.fuzzy.sets import Variable, partition, peak_stops
+from pima_models.learning.aim import Rows
 from pima_models.learning.logistic import Stepwise
 
 _RIDGE = 0.5
@@ -22,13 +23,12 @@ Premise = tuple[tuple[int, int], ...]  # (variable, set) pairs, joined by AND
 
 
 class Learner:
-    def __init__(
-        self, variables: Sequence[Variable], matrix: np.ndarray, labels: np.ndarray
-    ) -> None:
+    def __init__(self, variables: Sequence[Variable], rows: Rows) -> None:
+        matrix, weights = rows.matrix, np.eye(2)[rows.labels] * rows.weights[:, None]
         self.variables, self.matrix = list(variables), matrix
         self.degrees = [each.degrees(matrix[:, i]) for i, each in enumerate(variables)]
         self.premises: list[Premise] = [()]
-        self.vote = Stepwise(np.eye(2)[labels], _RIDGE, _RIDGE)  # its terms are the strengths
+        self.vote = Stepwise(weights, _RIDGE, _RIDGE)  # its terms are the strengths
 
     @property
     def rules(self) -> tuple[Rule, ...]:

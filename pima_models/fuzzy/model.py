@@ -1,7 +1,7 @@
 """A fuzzy system as a readable model."""
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -12,7 +12,8 @@ from pima_models.core.schema import Schema
 from pima_models.fuzzy.edits import apply_edits, set_aside
 from pima_models.fuzzy.sets import Variable
 from pima_models.fuzzy.system import Coverage, FuzzySystem, Inference
-from pima_models.rendering.wording import counted, decimals_apart
+from pima_models.learning.aim import Rows
+from pima_models.rendering.wording import counted, decimals_apart, sentences
 
 DECISIONS = {
     "strongest": "The class with the strongest rule wins.",
@@ -43,13 +44,22 @@ class FuzzyModel(ReadableModel):
         return sum(rule.on for rule in self.system.rules)
 
     def scores(self, matrix: np.ndarray) -> np.ndarray:
-        found = self.system.infer(matrix)
-        if found.centroid is not None:
-            scores = np.nan_to_num(found.centroid, nan=0.5)
+        system, found = self.system, self.system.infer(matrix)
+        margins = _margins(found) - (system.lead if found.centroid is None else system.cuts[0])
+        if system.decision == "vote":
+            return agreeing(expit(margins), found.verdicts == 1)
+        return agreeing(0.5 + margins / (2 if found.centroid is None else 1), found.verdicts == 1)
+
+    def margins(self, matrix: np.ndarray) -> np.ndarray:
+        return _margins(self.system.infer(matrix)).round(9)
+
+    def with_cutoff(self, cutoff: float) -> Self:
+        """A row that fires no rule lies in the middle, so the cut-off decides it too."""
+        if self.system.decision == "centroid":
+            system = replace(self.system, cuts=(cutoff,), fallback=int(cutoff < 0.5))
         else:
-            margins = found.support[1] - found.support[0]
-            scores = expit(margins) if self.system.decision == "vote" else (1 + margins) / 2
-        return agreeing(scores, found.verdicts == 1)
+            system = replace(self.system, lead=cutoff, fallback=int(cutoff < 0))
+        return replace(self, system=system)
 
     def probabilities(self, matrix: np.ndarray) -> np.ndarray:
         if len(self.schema.classes) == 2:
@@ -61,8 +71,8 @@ class FuzzyModel(ReadableModel):
         shares[np.arange(len(matrix)), found.verdicts] += 0.51
         return shares
 
-    def measure(self, matrix: np.ndarray, labels: np.ndarray) -> float:
-        return float(np.mean(self.system.infer(matrix).verdicts == labels))
+    def measure(self, matrix: np.ndarray, labels: np.ndarray, weights: Any = None) -> float:
+        return float(np.average(self.system.infer(matrix).verdicts == labels, weights=weights))
 
     def table(self) -> pd.DataFrame:
         return rule_table(self.system, self.coverage)
@@ -90,6 +100,16 @@ class FuzzyModel(ReadableModel):
         return Explanation(verdict_text(system, row), steps, reads)
 
 
+def _margins(found: Inference) -> np.ndarray:
+    if found.centroid is None:
+        return found.support[1] - found.support[0]
+    return np.nan_to_num(found.centroid, nan=0.5)
+
+
+def aimed_system(system: FuzzySystem, rows: Rows, weighed: bool) -> FuzzySystem:
+    return rows.aimed(FuzzyModel(system.schema, system), weighed).system
+
+
 def aside_notices(learnt: FuzzySystem, sets: Any = None, rules: Any = None) -> tuple[str, ...]:
     aside = set_aside(learnt, sets, rules)
     parts = [f"the sets of {name}" for name in aside["sets"]]
@@ -103,7 +123,8 @@ def aside_notices(learnt: FuzzySystem, sets: Any = None, rules: Any = None) -> t
 def shown_decimals(system: FuzzySystem, found: Inference) -> int:
     """Enough to show which class leads on one row, and on which side of a cut its centroid is."""
     centres = [] if found.centroid is None else np.nan_to_num(found.centroid)
-    return max(decimals_apart(found.support[:, 0]), decimals_apart([*centres, *system.cuts]))
+    supports = [*found.support[:-1, 0], found.support[-1, 0] - system.lead]
+    return max(decimals_apart(supports), decimals_apart([*centres, *system.cuts]))
 
 
 def rule_table(system: FuzzySystem, coverage: Coverage | None = None) -> pd.DataFrame:
@@ -130,7 +151,17 @@ def decision_text(system: FuzzySystem) -> str:
     else:
         ties = f"A tie goes to the {'later' if system.ties_up else 'earlier'} class."
     fallback = f"A row that fires no rule is {classes[system.fallback]}."
-    return f"{DECISIONS[system.decision]} {ties} {fallback}"
+    return sentences(DECISIONS[system.decision], _cutoff_text(system), ties, fallback)
+
+
+def _cutoff_text(system: FuzzySystem) -> str:
+    """Nothing, unless an aim has moved the cut-off from the middle."""
+    positive = system.schema.classes[-1]
+    if system.lead:
+        return f"For its aim, {positive} starts with {-system.lead:+g}."
+    if system.decision == "centroid" and len(system.cuts) == 1 and system.cuts != (0.5,):
+        return f"For its aim, above {system.cuts[0]:g} is {positive}."
+    return ""
 
 
 def verdict_text(system: FuzzySystem, row: np.ndarray) -> str:
@@ -146,7 +177,8 @@ def verdict_text(system: FuzzySystem, row: np.ndarray) -> str:
         support = zip(found.support[:, 0], classes, strict=True)
         start = "The votes add up to" if system.decision == "vote" else "The strongest rules reach"
         reason = f"{start} {' and '.join(f'{value:{shown}} for {name}' for value, name in support)}"
-    return f"{reason}{', a tie' if found.tied[0] else ''}: {verdict}."
+    tie = ", a tie" if found.tied[0] else ""
+    return sentences(_cutoff_text(system), f"{reason}{tie}: {verdict}.")
 
 
 def _sets_text(variable: Variable) -> str:

@@ -49,6 +49,7 @@ class FuzzySystem:
     cuts: tuple[float, ...] = (0.5,)
     ties_up: bool = False  # a tie, or a centroid on a cut, goes to the later class
     fallback: int = 0  # the class of a row that fires no rule
+    lead: float = 0.0  # without a centroid: what the last class's support must exceed the rest by
 
     @cached_property
     def schema(self) -> Schema:
@@ -87,7 +88,7 @@ class FuzzySystem:
             first = sum(centroid > cut for cut in self.cuts)
             last = sum(centroid >= cut for cut in self.cuts)
         else:
-            rounded = support.round(_DECIMALS)
+            rounded = np.vstack([support[:-1], support[-1] - self.lead]).round(_DECIMALS)
             centroid, covered = None, support.any(axis=0)
             first, last = rounded.argmax(axis=0), len(support) - 1 - rounded[::-1].argmax(axis=0)
         verdicts = np.where(covered, last if self.ties_up else first, self.fallback)

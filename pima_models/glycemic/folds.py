@@ -46,7 +46,8 @@ class Score:
 
 def numeric_task(matrix: np.ndarray, target: np.ndarray, blank: FuzzySystem) -> Task:
     """`blank` names the columns, and its cuts class the target as they class a centroid."""
-    return Task(matrix, target, np.searchsorted(blank.cuts, target, "right"), blank.schema, blank)
+    labels = np.searchsorted(blank.cuts, target, "right")
+    return Task(matrix, target, labels, blank.schema, blank, np.ones(len(labels)))
 
 
 def learn(recipe: Recipe, task: Task, seed: int, keep_sets: bool = False) -> Chain:

@@ -135,7 +135,8 @@ ENTRIES = by_name(
         estimator="pima_models.gp.estimator:MultigeneClassifier",
         size_unit="nodes",
         protocol=PaperProtocol("in order", "zeros", test_share=100 / 768, train_share=500 / 768),
-        parameters=_PARAMETERS,
+        own_parameters=_PARAMETERS,
+        tuning="Tuned has shallower genes, a square root, and a price on every node.",
         colour="#9467BD",
         page="gp",
         paper="Sharief and Sheta (2014), Developing a Mathematical Model to Detect Diabetes Using "

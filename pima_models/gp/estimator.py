@@ -8,13 +8,14 @@ from functools import partial
 import numpy as np
 
 from pima_models.core.errors import InputError
-from pima_models.core.estimator import Checkpoint, Learnt, ReadableClassifier
 from pima_models.gp.entry import ENTRIES
 from pima_models.gp.kernels.genes import KINDS
 from pima_models.gp.kernels.state import Settings
 from pima_models.gp.model import Equation
 from pima_models.gp.search import Record, Search
 from pima_models.gp.terminals import learn_terminals
+from pima_models.learning.aim import Rows
+from pima_models.learning.estimator import Checkpoint, Learnt, ReadableClassifier
 
 _PROBES = 200
 
@@ -63,16 +64,17 @@ class MultigeneClassifier(ReadableClassifier[Front]):
         scaling = rows * (2e-8 * columns + 5e-9 * indicators)
         return 0.002 + scaling + 2e-5 * self.generations + children * each_child
 
-    def _train(self, matrix: np.ndarray, labels: np.ndarray, seed: int) -> Iterator[Checkpoint]:
+    def _train(self, rows: Rows, seed: int) -> Iterator[Checkpoint]:
+        matrix, labels = rows.matrix, rows.labels
         terminals = learn_terminals(self.schema_, matrix, self.inputs)
         random = np.random.default_rng(seed)
         settings = self._settings(len(terminals), random)
-        search = Search(
-            settings, terminals, matrix, labels, self.population, self.max_genes, self.size_penalty
-        )
+        sizes = self.population, self.max_genes, self.size_penalty
+        search = Search(settings, terminals, matrix, labels, *sizes, rows.weights)
         # Each cell comes from a row of its own, so the model holds no patient's record.
         drawn = random.integers(len(matrix), size=(_PROBES, matrix.shape[1]))
-        equation = partial(Equation, self.schema_, terminals, np.take_along_axis(matrix, drawn, 0))
+        probes = np.take_along_axis(matrix, drawn, 0)
+        equation = partial(Equation, self.schema_, terminals, probes, emphasis=rows.emphasis)
         best = constant = equation(search.constant)
         history: list[tuple[int, Equation]] = []
         by_size: dict[int, Record] = {}
@@ -80,7 +82,7 @@ class MultigeneClassifier(ReadableClassifier[Front]):
         def learnt() -> Learnt:
             front = Front(map(equation, _front(by_size)))
             candidates = constant, *front
-            return Learnt(self.choose(candidates), front, tuple(history), candidates)
+            return Learnt(self.choose(candidates, rows), front, tuple(history), candidates)
 
         for generation, records in search.run(self.generations):
             for record in records or ():
@@ -91,11 +93,11 @@ class MultigeneClassifier(ReadableClassifier[Front]):
                 history.append((generation, best))
             yield len(history) / self.generations, learnt
 
-    def choose(self, candidates: Sequence[Equation]) -> Equation:
+    def choose(self, candidates: Sequence[Equation], rows: Rows) -> Equation:
         """The fittest, or the most accurate within the chosen size. The smallest come first."""
         if self.chosen_size:
-            return [each for each in candidates if each.size <= self.chosen_size][-1]
-        return min(candidates, key=lambda each: self._fitness(each.record))
+            return rows.aimed([each for each in candidates if each.size <= self.chosen_size][-1])
+        return rows.aimed(min(candidates, key=lambda each: self._fitness(each.record)))
 
     def _fitness(self, record: Record) -> float:
         return record.error + self.size_penalty * record.size

@@ -1,9 +1,9 @@
 """The readable model: weighted genes, and the simplified equation that predicts."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -35,8 +35,10 @@ class Equation(ReadableModel):
     terminals: tuple[Terminal, ...]
     probes: np.ndarray  # made-up rows, on which rounding is checked
     record: Record
+    emphasis: Sequence[float] | np.ndarray = (1.0, 1.0)  # each class's weight in its error
+    cutoff: float = 0.5
 
-    measure_name = "RMS error"
+    error_name = "RMS error"
 
     @property
     def size(self) -> int:
@@ -112,15 +114,27 @@ class Equation(ReadableModel):
 
     def scores(self, matrix: np.ndarray) -> np.ndarray:
         outputs = self.outputs(matrix)
-        return agreeing(expit(_STEEPNESS * (outputs - 0.5)), outputs >= 0.5)
+        return agreeing(expit(_STEEPNESS * (outputs - self.cutoff)), outputs >= self.cutoff)
 
-    def measure(self, matrix: np.ndarray, labels: np.ndarray) -> float:
+    def margins(self, matrix: np.ndarray) -> np.ndarray:
+        return self.outputs(matrix)
+
+    def log_odds(self, matrix: np.ndarray) -> np.ndarray:
+        return self._evolved(matrix)  # which spares a fit the simplifying
+
+    def with_cutoff(self, cutoff: float) -> Self:
+        return replace(self, cutoff=cutoff)
+
+    def measure(self, matrix: np.ndarray, labels: np.ndarray, weights: Any = None) -> float:
+        """The error that the search lowers, so it weighs the classes as training did."""
         # From the genes, so that a learning curve need not simplify every generation's best.
-        return float(np.sqrt(np.mean((self._evolved(matrix) - labels) ** 2)))
+        squares = (self._evolved(matrix) - labels) ** 2
+        return float(np.sqrt(np.average(squares, weights=np.take(self.emphasis, labels))))
 
     def describe(self) -> str:
         equation = PLAIN.flat(self.clinical, self.names)
-        return f"y = {equation}\n{self.schema.classes[1]} if y ≥ 0.5, else {self.schema.classes[0]}"
+        negative, positive = self.schema.classes
+        return f"y = {equation}\n{positive} if y ≥ {self.cutoff!r}, else {negative}"
 
     @property
     def _products(self) -> list[Sum]:
@@ -136,9 +150,10 @@ class Equation(ReadableModel):
         steps["Value"] = [self.outputs(row[None], product)[0] for product in self._products]
         steps["Adds"] = steps["Coefficient"] * steps["Value"]
         total = self.outputs(row[None])[0]
-        side, verdict = ("at least", 1) if total >= 0.5 else ("below", 0)
-        shown = beside(total, 0.5, 4) if abs(total) < 1e6 else f"{total:.4g}"
-        summary = f"The terms add up to {shown}, {side} 0.5: {self.schema.classes[verdict]}."
+        side, verdict = ("at least", 1) if total >= self.cutoff else ("below", 0)
+        shown = beside(total, self.cutoff, 4) if abs(total) < 1e6 else f"{total:.4g}"
+        name = self.schema.classes[verdict]
+        summary = f"The terms add up to {shown}, {side} {self.cutoff!r}: {name}."
         reads = [
             [self.terminals[i].column for i in algebra.terminals_in(p)] for p in self._products
         ]
@@ -161,7 +176,7 @@ class Equation(ReadableModel):
 
     def python(self) -> str:
         """The source of stand-alone functions `equation(row)` and `predict(row)`."""
-        return python_script(self.clinical, self.terminals, self.schema)
+        return python_script(self.clinical, self.terminals, self.schema, self.cutoff)
 
 
 def _finite(values: Any, rows: int) -> np.ndarray:

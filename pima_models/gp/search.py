@@ -34,14 +34,16 @@ class Search:
         population: int,
         max_genes: int,
         size_penalty: float,
+        weights: np.ndarray | None = None,
     ) -> None:
-        mean = float(labels.mean())
+        weights = np.ones(len(labels)) if weights is None else weights / weights.mean()
+        mean = float(np.average(labels, weights=weights))
         self.constant = Record(0, (mean * (1 - mean)) ** 0.5, (), (), mean)
         self.settings = settings
         self.goal = Goal(len(labels), mean, size_penalty, np.zeros((max_genes + 1, max_genes)))
         # Room for every parent's genes, and one new gene for each child.
         self.pool = Pool.empty(population * (max_genes + 1) + 1, settings.max_depth)
-        self.values = GeneValues.of(terminals, matrix, labels - mean, self.pool)
+        self.values = GeneValues.of(terminals, matrix, labels - mean, weights, self.pool)
         self.old, self.new = (Population.empty(population, max_genes) for _ in range(2))
         self.pairs = np.empty((population * max_genes**2 // 2, 3), np.int64)
         self.records = np.full(max_genes * 2**settings.max_depth, self.constant.error)

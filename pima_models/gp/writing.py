@@ -36,7 +36,7 @@ def equation(row):
 
 
 def predict(row):
-    return {positive!r} if equation(row) >= 0.5 else {negative!r}
+    return {positive!r} if equation(row) >= {cutoff!r} else {negative!r}
 '''
 
 
@@ -134,7 +134,7 @@ def _chunks(
             yield from zip(sizes, latex.split(BREAK), strict=True)
 
 
-def python_script(terms: Sum, terminals: Sequence[Terminal], schema: Schema) -> str:
+def python_script(terms: Sum, terminals: Sequence[Terminal], schema: Schema, cutoff: float) -> str:
     names = [f"x{position + 1}" for position in range(len(terminals))]
     sums = [f"y += {PYTHON.flat((term,), names)}" for term in terms]
     helpers = [f"{code}\n" for name, code in _HELPERS.items() if f"{name}(" in "".join(sums)]
@@ -143,12 +143,15 @@ def python_script(terms: Sum, terminals: Sequence[Terminal], schema: Schema) -> 
         for i in sorted(terminals_in(terms))
     ]
     body = "\n".join(f"    {line}" for line in (*helpers, *readings, "y = 0.0", *sums))
-    return _SCRIPT.format(body=body, negative=schema.classes[0], positive=schema.classes[1])
+    negative, positive = schema.classes
+    return _SCRIPT.format(body=body, negative=negative, positive=positive, cutoff=cutoff)
 
 
 def _reading(terminal: Terminal, column: Column) -> str:
     if column.levels is None:
         return f"float(cell({column.name!r}, {column.fill!r}))"
+    if column.flag:
+        return f"float(float(cell({column.name!r}, {column.fill!r})) > 0.5)"
     usual, marked = column.show(column.fill), column.levels[terminal.level or 0]
     text = f"str(cell({column.name!r}, {usual!r}))"
     if marked != usual:

@@ -39,8 +39,8 @@ class Features:
                 spread = cells.std() if np.ptp(cells) else 0.0
                 found.append((column.name, position, np.nan, cells.mean(), spread))
                 continue
-            shares = np.bincount(cells.astype(np.intp)) / len(cells)
-            for level in commonest_levels(cells, MOST_LEVELS):
+            shares = np.bincount(cells.astype(np.intp), minlength=2) / len(cells)
+            for level in [1] if column.flag else commonest_levels(cells, MOST_LEVELS):
                 name, share = f"{column.name} is {column.show(level)}", shares[level]
                 found.append((name, position, level, share, (share * (1 - share)) ** 0.5))
         names, *numbers = zip(*found, strict=True)

@@ -1,6 +1,6 @@
 """The NAND networks' registry entries."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import Field, FiniteFloat
 
@@ -60,6 +60,14 @@ _CIRCUIT = (
         "learnt cuts follow the training rows' outcomes.",
         paper="thirds",
         options={"learnt": "Learnt", "thirds": "Equal thirds"},
+    ),
+    Flag(
+        "taught_cuts",
+        "Cuts taught by a linear model",
+        "The cuts follow a ridge regression's verdicts in place of the outcomes, which lends the "
+        "circuit what that model has learnt.",
+        paper=False,
+        when={"cut_rule": ("learnt",)},
     ),
     Structured(
         "cuts",
@@ -165,9 +173,9 @@ def _entry(
         "Lella, Licata and Pristipino (2022), Pima Indians Diabetes Database Processing through "
         "EBBM-Optimized UTM Model, sections 2 to 4."
     )
-    return Method(
-        name, title, summary, home, "gates", protocol, parameters, colour, "nand", "", paper
-    )
+    tuning = "Tuned learns its cuts, keeps few inputs and gates, and searches for far less long."
+    more: dict[str, Any] = {"page": "nand", "paper": paper, "tuning": tuning}
+    return Method(name, title, summary, home, "gates", protocol, parameters, colour, **more)
 
 
 ENTRIES = by_name(

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from pima_models.core.errors import InputError
-from pima_models.core.estimator import Checkpoint, Learnt, ReadableClassifier
+from pima_models.learning.aim import Rows
 from pima_models.learning.bins import membership
+from pima_models.learning.estimator import Checkpoint, Learnt, ReadableClassifier
 from pima_models.nand.entry import ENTRIES
 from pima_models.nand.gates import bin_leaves, gate_outputs
 from pima_models.nand.inputs import MOST_LEVELS, choose_inputs
@@ -31,6 +32,7 @@ class NandNetwork(ReadableClassifier[Trace]):
     gates: int = 8
     size_penalty: float = 0.001
     cut_rule: str = "learnt"
+    taught_cuts: bool = False
     cuts: Mapping[str, Sequence[float]] | None = None
     most_inputs: int = 5
 
@@ -61,12 +63,15 @@ class NandNetwork(ReadableClassifier[Trace]):
                     f"({cuts[1]:g})."
                 )
 
-    def _train(self, matrix: np.ndarray, labels: np.ndarray, seed: int) -> Iterator[Checkpoint]:
-        cutting = self.cut_rule, self.cuts or {}, self.most_inputs, seed
-        inputs = choose_inputs(self.schema_, matrix, labels, *cutting)
+    def _train(self, rows: Rows, seed: int) -> Iterator[Checkpoint]:
+        matrix, labels = rows.matrix, rows.labels
+        rule = "taught" if self.taught_cuts and self.cut_rule == "learnt" else self.cut_rule
+        cutting = rule, self.cuts or {}, self.most_inputs, seed
+        inputs = choose_inputs(self.schema_, rows, *cutting)
         member = membership(inputs, matrix)
         genome, generator = Genome(len(member), self.gates), np.random.default_rng(seed)
-        judge = make_judge(genome, member, labels, self.size_penalty)
+        wanted = rows.share_to_find if rows.aim.kind == "sensitivity" else 0.0
+        judge = make_judge(genome, member, labels, self.size_penalty, rows.weights, wanted)
         population = random_population(genome, self.population, generator)
         state = int(generator.integers(2**63))
         search = Search(judge, population, *self._optimiser(population), state)

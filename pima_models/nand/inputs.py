@@ -3,10 +3,11 @@
 from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
-from scipy.special import xlogy
+from scipy.ndimage import gaussian_filter1d
 
 from pima_models.core.errors import InputError
 from pima_models.core.schema import Schema
+from pima_models.learning.aim import Rows
 from pima_models.learning.bins import Bins, even_cuts, membership, roundest
 from pima_models.learning.features import commonest_levels
 from pima_models.learning.sampling import sample_rows
@@ -23,13 +24,13 @@ TABLE_1 = {
 }
 MOST_LEVELS = 12  # of a text column; rows with a rarer level are in none of its bins
 _CANDIDATES = 16  # the quantiles among which cuts are learnt
+_CHANCE = 6  # a gain in purity is about a chi-square, which chance seldom takes above this
 _MOST_CELLS, _MOST_ROWS = 1_000_000, 20_000  # a sample of this size places cuts and ranks inputs
 
 
 def choose_inputs(
     schema: Schema,
-    matrix: np.ndarray,
-    labels: np.ndarray,
+    rows: Rows,
     cut_rule: str,
     edits: Mapping[str, Sequence[float]],
     most: int,
@@ -40,23 +41,28 @@ def choose_inputs(
     A circuit reaches the first ones most easily, so their order must not be the file's: it is
     Table 1's where they all take its cuts, and otherwise the strongest come first.
     """
-    rows = sample_rows(labels, min(_MOST_CELLS // matrix.shape[1], _MOST_ROWS), seed)
-    sample, outcomes = matrix[rows], labels[rows]
+    matrix = rows.matrix
+    some = rows.only(
+        sample_rows(rows.labels, min(_MOST_CELLS // matrix.shape[1], _MOST_ROWS), seed)
+    )
+    sample, outcomes = some.matrix, some.labels
     edited = {schema.position(name): cuts for name, cuts in edits.items()}
-    if cut_rule == "learnt":
-        targets = np.array([outcomes, _linear_verdicts(schema, sample, outcomes)])
+    # Beside a linear model's verdicts, the outcomes only break near ties.
+    targets = np.array([some.weights * outcomes])
+    if cut_rule == "taught":
+        targets = np.vstack([targets, some.weights * _linear_verdicts(schema, sample, outcomes)])
     inputs = []
     for position, column in enumerate(schema.columns):
         values, strict = matrix[:, position], False
         if column.levels is not None:
-            if position in edited:
+            if position in edited and not column.flag:
                 raise InputError(f"cuts: {column.name[:60]!r} holds text, so it has no cut points.")
             inputs.append(Bins(position, column, _common_levels(values)))
             continue
         if position in edited:
             cuts = edited[position]
-        elif cut_rule == "learnt":
-            cuts = _learnt_cuts(sample[:, position], targets)
+        elif cut_rule != "thirds":
+            cuts = _learnt_cuts(sample[:, position], targets, some.weights)
         elif column.pima:
             cuts, strict = TABLE_1[column.pima], column.pima == "BMI"
         else:
@@ -122,11 +128,10 @@ def _linear_verdicts(schema: Schema, matrix: np.ndarray, labels: np.ndarray) -> 
     return values @ weights + labels.mean() > 0.5
 
 
-def _learnt_cuts(values: np.ndarray, targets: np.ndarray) -> list[float]:
-    """The two cuts that leave the least entropy in `targets`; one if there is room for no more.
+def _learnt_cuts(values: np.ndarray, targets: np.ndarray, weights: np.ndarray) -> list[float]:
+    """The two cuts that leave the least Gini impurity in `targets`; one if there is no more room.
 
-    Outcomes alone would spend a cut on telling low risk from very low. A linear model's verdicts
-    draw the cuts to where the answer changes, so they count ten times as much.
+    Each line of targets counts ten times as much as the one before it.
     """
     order = values.argsort()
     ordered = values[order]
@@ -135,18 +140,19 @@ def _learnt_cuts(values: np.ndarray, targets: np.ndarray) -> list[float]:
     picks = ordered[np.arange(1, _CANDIDATES) * len(values) // _CANDIDATES]
     picks = np.unique(np.minimum(picks, ordered[ordered.searchsorted(ordered[-1]) - 1]))
     rows = ordered.searchsorted(picks, "right")
-    running = targets[:, order].cumsum(axis=1)
-    found, total = running[:, rows - 1], running[:, -1:]
+    running = np.vstack([weights, targets])[:, order].cumsum(axis=1)
+    between = np.diff(running[:, [*rows - 1, -1]], prepend=0)
+    near = gaussian_filter1d(between, 1.0, mode="nearest")
     low, high = np.triu_indices(len(picks), int(len(picks) > 1))
-    purity = (
-        _purity(found[:, low], rows[low])
-        + _purity(found[:, high] - found[:, low], rows[high] - rows[low])
-        + _purity(total - found[:, high], len(values) - rows[high])
-    )
-    best = (purity[1] + 0.1 * purity[0]).argmax()
+    exact, smooth = (_purity(each, low, high) for each in (between, near / near[0] * between[0]))
+    # Of the cuts that chance alone could have made the best, the steadiest.
+    best = np.where(exact > exact.max() - _CHANCE, smooth, -1).argmax()
     return [roundest(picks[cut], ordered[rows[cut]]) for cut in sorted({low[best], high[best]})]
 
 
-def _purity(positives: np.ndarray, rows: np.ndarray) -> np.ndarray:
-    negatives = rows - positives
-    return xlogy(positives, positives) + xlogy(negatives, negatives) - xlogy(rows, rows)
+def _purity(between: np.ndarray, low: np.ndarray, high: np.ndarray) -> np.ndarray:
+    """For each pair of cuts. `between` sums the rows, and each target, between the candidates."""
+    upto = between.cumsum(axis=1)
+    parts = upto[:, low], upto[:, high] - upto[:, low], upto[:, -1:] - upto[:, high]
+    purities = sum((2 * part[1:] - part[0]) ** 2 / np.maximum(part[0], 1e-9) for part in parts)
+    return 10.0 ** np.arange(len(between) - 1) @ purities

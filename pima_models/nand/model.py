@@ -65,6 +65,9 @@ class Circuit(ReadableModel):
         scores = agreeing(np.array(self.rates), np.array([False, True]))
         return scores[self.outputs(matrix)[0].view(np.uint8)]
 
+    def log_odds(self, matrix: np.ndarray) -> np.ndarray:
+        return self.outputs(matrix)[0].astype(float)
+
     def describe(self) -> str:
         return self.rule.in_words()
 

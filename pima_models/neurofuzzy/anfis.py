@@ -49,16 +49,18 @@ def train_anfis(
     linear: bool = False,
     ridge: float = 1e-6,
     relative: bool = False,
+    weights: np.ndarray | None = None,
 ) -> Iterator[Epoch]:
     """Hybrid learning: least squares for the rules' outputs, then a gradient step for the sets.
 
     Yields the starting sets, and the sets after each epoch, each with its own best outputs. `step`
     is the length of a move: in the data's units, or if `relative` as a share of each input's span.
     """
-    values, offset = np.ascontiguousarray(rows.T, dtype=float), float(target.mean())
+    values, offset = np.ascontiguousarray(rows.T, float), float(np.average(target, None, weights))
+    roots = 1.0 if weights is None else np.sqrt(weights / weights.mean())  # scale each row's error
     peaks = grid.corners[:, 1]
     centre, span = values.mean(axis=1), peaks[grid.last] - peaks[grid.first]
-    terms, wanted = _terms(values, centre, span, linear), target - offset
+    terms, wanted = roots * _terms(values, centre, span, linear), roots * (target - offset)
     unit = span[grid.owners, None] if relative else 1.0
     errors: list[float] = []
     for _ in range(epochs + 1):

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from pima_models.c45.entry import ENTRIES as C45
 from pima_models.core.method import Method, PaperProtocol, by_name
 from pima_models.core.parameters import Choice, Flag, Inputs, Integer, Real
 from pima_models.fuzzy.parameters import RULE_EDITS, SET_EDITS
@@ -84,6 +85,15 @@ _PARAMETERS = (
         high=1000,
         log=True,
     ),
+    *(C45["c45"].parameter(name) for name in ("prune_by", "leaf_share")),
+    Choice(
+        "decision",
+        "Defuzzification",
+        "How Mamdani's fired rules become a score. With two classes both give the same verdicts, "
+        "but the centroid is blind to a rule's weight where only one class's rules fire.",
+        paper="centroid",
+        options={"strongest": "Strongest rule", "centroid": "Centroid"},
+    ),
     Choice(
         "start",
         "Sets start",
@@ -127,7 +137,7 @@ _PARAMETERS = (
     ),
     Integer(
         "mixed_rows",
-        "Mixed rows",
+        "Made-up rows",
         "Extra rows for the tree, each put together from different training rows of one class. "
         "They keep it from chasing chance combinations in a small table.",
         paper=0,
@@ -138,8 +148,7 @@ _PARAMETERS = (
     Flag(
         "weighted",
         "Weigh the rules",
-        "A rule counts for more the more often it is right on the training rows. The weights are "
-        "kept unless they lower the training accuracy.",
+        "A rule counts for more the more often it is right on the training rows.",
         paper=False,
     ),
     *(replace(edits, basis=("sets_per_input", "start")) for edits in (SET_EDITS, RULE_EDITS)),
@@ -158,6 +167,8 @@ ENTRIES = by_name(
         colour="#C8553D",
         page="neuro_fuzzy",
         note="adaptation",
+        tuning="Tuned starts the sets at quantiles, keeps at most eleven rules, and weighs each by "
+        "how often it is right.",
         paper="Bressan, Azevedo and Souza (2020), A Fuzzy Approach for Diabetes Mellitus Type 2 "
         "Classification, section 2.",
     ),

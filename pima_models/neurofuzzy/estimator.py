@@ -1,18 +1,18 @@
 """The neuro-fuzzy classifier: the paper's automatic system on a two-class table."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-import numpy as np
 from sklearn.utils import Tags
 
-from pima_models.core.estimator import Checkpoint, Learnt, ReadableClassifier
 from pima_models.fuzzy.edits import singled_out
-from pima_models.fuzzy.model import FuzzyModel
+from pima_models.fuzzy.model import FuzzyModel, aimed_system
 from pima_models.fuzzy.sets import score_variable
 from pima_models.fuzzy.system import FuzzySystem
+from pima_models.learning.aim import Rows
+from pima_models.learning.estimator import Checkpoint, Learnt, ReadableClassifier
 from pima_models.neurofuzzy.entry import ENTRIES
 from pima_models.neurofuzzy.model import (
     ANFIS_ROWS,
@@ -46,15 +46,20 @@ class NeuroFuzzyClassifier(Recipe, ReadableClassifier[Chain]):
         )
         return 0.005 + 5e-8 * rows * columns + trees + (self.epochs + 1) * epoch
 
-    def _train(self, matrix: np.ndarray, labels: np.ndarray, seed: int) -> Iterator[Checkpoint]:
-        blank = FuzzySystem((), (), score_variable(self.schema_.classes), "centroid")
-        task = Task(matrix, labels.astype(float), labels, self.schema_, blank)
+    def _train(self, rows: Rows, seed: int) -> Iterator[Checkpoint]:
+        matrix, labels = rows.matrix, rows.labels
+        blank = FuzzySystem((), (), score_variable(self.schema_.classes), self.decision)
+        task = Task(matrix, labels.astype(float), labels, self.schema_, blank, rows.weights)
         for done, complete in learn_chain(self, task, seed):
-            yield done, partial(self._learnt, complete, task)
+            yield done, partial(self._learnt, complete, rows)
 
-    def _learnt(self, complete: Callable[[], Chain], task: Task) -> Learnt:
+    def _learnt(self, complete: Callable[[], Chain], rows: Rows) -> Learnt:
         chain = complete()
-        model = FuzzyModel.edited(chain.system, self.sets, self.rules, task.matrix, task.labels)
+        # The tree's counts are to be rows again, with its leaves' verdicts as they were.
+        counts, emphasis = chain.tree.counts / rows.emphasis, rows.emphasis / rows.emphasis.sum()
+        tree = replace(chain.tree, counts=counts, emphasis=tuple(emphasis))
+        chain = replace(chain, tree=tree, system=aimed_system(chain.system, rows, weighed=False))
+        model = FuzzyModel.edited(chain.system, self.sets, self.rules, rows.matrix, rows.labels)
         return Learnt(model, chain, edited_parts=singled_out(chain.system, self.rules))
 
     def __sklearn_tags__(self) -> Tags:

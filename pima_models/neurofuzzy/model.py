@@ -33,6 +33,9 @@ class Recipe:
     step: float = 0.1
     sets_per_input: int = 3
     most_inputs: int = 5
+    prune_by: str = "risk"
+    leaf_share: float = 0.03
+    decision: Any = "strongest"
     inputs: Any = None
     confidence: float = 0.4
     smallest_leaf: int = 3
@@ -42,7 +45,7 @@ class Recipe:
     outputs: str = "constant"
     ridge: float = 1.0
     branches: str = "two"
-    mixed_rows: int = 1500
+    mixed_rows: int = 0
     weighted: bool = True
 
 
@@ -54,9 +57,11 @@ class Task(NamedTuple):
     labels: np.ndarray  # what C4.5 learns
     schema: Schema
     blank: FuzzySystem  # gives the output's sets, the cuts and the tie rule
+    weights: np.ndarray  # of the rows
 
     def only(self, rows: np.ndarray) -> "Task":
-        return Task(self.matrix[rows], self.target[rows], self.labels[rows], *self[3:])
+        parts = self.matrix[rows], self.target[rows], self.labels[rows]
+        return Task(*parts, self.schema, self.blank, self.weights[rows])
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,7 +124,9 @@ def _inputs(
         return tuple(sorted(set(map(task.schema.position, recipe.inputs))))
     if len(wording.inputs) <= recipe.most_inputs:
         return wording.inputs
-    ranked = ranked_inputs(wording, task.matrix, task.labels, rng)
+    ranked = ranked_inputs(
+        wording, task.matrix, task.labels, task.weights, recipe.prune_by == "risk", rng
+    )
     return tuple(sorted(ranked[: recipe.most_inputs].tolist()))
 
 
@@ -143,6 +150,7 @@ def _epochs(
         linear=linear,
         ridge=recipe.ridge,
         relative=recipe.step_unit == "span",
+        weights=task.weights,
     )
 
 
@@ -174,7 +182,7 @@ def _complete(
         task.blank,
         variables=wording.variables,
         rules=tuple(map(wording.rule, tree.leaves())),
-        fallback=int(np.bincount(task.labels).argmax()),
+        fallback=int(np.bincount(task.labels, task.weights).round(6).argmax()),
     )
     system = _weighted(system, task) if recipe.weighted else system
     return Chain(system, tree, recipe.mixed_rows, wording, starting, moving, epochs)
@@ -183,20 +191,20 @@ def _complete(
 def _tree(recipe: Recipe, task: Task, seed: int, wording: Wording) -> Tree:
     sources = mixed_sources(task.labels, recipe.mixed_rows, np.random.default_rng(seed))
     words = {i: line[next(sources)] for i, line in wording.words(task.matrix).items()}
-    labels = task.labels[next(sources)]
-    settings = Settings(recipe.confidence, recipe.smallest_leaf * len(labels) / len(task.labels))
-    tree = grow_tree(wording.answers(words), wording.schema, labels, settings)
-    return capped(tree, recipe.most_rules)
+    rows, by_risk = next(sources), recipe.prune_by == "risk"
+    least = max(recipe.smallest_leaf, recipe.leaf_share * task.weights.sum())
+    settings = Settings(recipe.confidence, least * len(rows) / len(task.labels), by_risk=by_risk)
+    answers = wording.answers(words)
+    tree = grow_tree(answers, wording.schema, task.labels[rows], settings, task.weights[rows])
+    return capped(tree, recipe.most_rules, by_risk)
 
 
 def _weighted(system: FuzzySystem, task: Task) -> FuzzySystem:
-    """A rule weighs 1 if it is always right, and next to nothing if no better than chance.
-
-    The weights are dropped again if they put more training rows in the wrong class.
-    """
-    chance = 1 / len(task.schema.classes)
-    precision = system.coverage(task.matrix, task.labels).precision
-    weights = np.fmax((precision - chance) / (1 - chance), _LEAST_WEIGHT).round(2).tolist()
+    """A rule weighs 1 if it is always right, and next to nothing if no better than chance."""
+    classes = len(task.schema.classes)
+    firing = system.strengths(task.matrix) @ (np.eye(classes)[task.labels] * task.weights[:, None])
+    own = firing[np.arange(len(firing)), [rule.conclusion for rule in system.rules]]
+    precision = own / np.maximum(firing.sum(axis=1), 1e-12)
+    weights = np.maximum((classes * precision - 1) / (classes - 1), _LEAST_WEIGHT).round(2).tolist()
     rules = (replace(rule, weight=each) for rule, each in zip(system.rules, weights, strict=True))
-    both = replace(system, rules=tuple(rules)), system
-    return max(both, key=lambda each: np.sum(each.infer(task.matrix).verdicts == task.labels))
+    return replace(system, rules=tuple(rules))

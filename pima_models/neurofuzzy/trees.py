@@ -6,9 +6,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import xlogy
 
-from pima_models.c45.growing import Settings, grow_tree
+from pima_models.c45.growing import Settings, entropies, grow_tree
 from pima_models.c45.model import Tree
 from pima_models.c45.structure import Leaf
 from pima_models.core.schema import Column, Schema
@@ -95,7 +94,12 @@ class Wording:
 
 
 def ranked_inputs(
-    wording: Wording, matrix: np.ndarray, labels: np.ndarray, rng: np.random.Generator
+    wording: Wording,
+    matrix: np.ndarray,
+    labels: np.ndarray,
+    weights: np.ndarray,
+    by_risk: bool,
+    rng: np.random.Generator,
 ) -> np.ndarray:
     """The columns by the information that they gain in a few small trees, most first.
 
@@ -103,26 +107,16 @@ def ranked_inputs(
     """
     words = wording.words(matrix)
     answers, size = wording.answers(words), round(_TRIAL_ROWS * len(labels))
-    classes = len(wording.classes)
-    left = [
-        _entropy(
-            np.bincount(classes * line + labels, minlength=classes * (line.max() + 1)), classes
-        ).sum()
-        for line in words.values()
-    ]
+    classes = np.eye(len(wording.classes))[labels] * weights[:, None]
+    left = [entropies(np.eye(line.max() + 1)[line].T @ classes).sum() for line in words.values()]
     owners = np.array([question.variable for question in wording.questions])
-    settings = Settings(smallest_leaf=max(2, _TRIAL_LEAF * size), prune=False)
+    least = max(2, _TRIAL_LEAF * size * weights.mean())
+    settings = Settings(smallest_leaf=least, prune=False, by_risk=by_risk)
     gains = np.zeros(len(wording.variables))
     for _ in range(_TRIAL_TREES):
         rows = rng.choice(len(labels), size, replace=False)
-        tree = grow_tree(answers[rows], wording.schema, labels[rows], settings)
-        entropy = _entropy(tree.counts, classes)
+        tree = grow_tree(answers[rows], wording.schema, labels[rows], settings, weights[rows])
+        entropy = entropies(tree.counts)
         entropy -= np.bincount(tree.parent[1:], entropy[1:], len(entropy))
         np.add.at(gains, owners[tree.column[tree.width > 0]], entropy[tree.width > 0])
     return np.lexsort((left, -gains.round(_TIE_DECIMALS)))
-
-
-def _entropy(counts: np.ndarray, classes: int) -> np.ndarray:
-    """For each run of counts by class, the entropy times the rows."""
-    counts = counts.reshape(-1, classes)
-    return xlogy(counts.sum(axis=1), counts.sum(axis=1)) - xlogy(counts, counts).sum(axis=1)

@@ -7,24 +7,27 @@ PROTOCOL = PaperProtocol("shuffled", "drop", test_share=0.3, repeats=30)
 _PAPER = (
     "Giziński, Rolnik and Sigulski (2022), CEUR Workshop Proceedings, the sections on soft sets."
 )
+_TUNING = "Tuned weighs each input by how far the classes differ in it, and learns a threshold."
 _PARAMETERS = (
     Choice(
         "weighting",
         "Weights",
         "The paper looks at each class alone: is most of it above its own mean? Differences "
-        "compare the classes, one input at a time. Fitted weights are found all together.",
+        "compare the classes, one input at a time. Logistic regression fits them all together, "
+        "which makes the soft set that model in another form.",
         paper="majority",
         main=True,
         options={
-            "fitted": "Fitted together",
             "difference": "Class differences",
+            "fitted": "Weights by logistic regression",
             "majority": "Most above the mean",
         },
     ),
     Flag(
         "fit_threshold",
         "Fit a threshold",
-        "Learn by how much the positive class's total must lead. Otherwise the higher total wins.",
+        "Learn by how much the positive class's total must lead. Otherwise the higher total wins. "
+        "Any aim but accuracy needs one.",
         paper=False,
         main=True,
     ),
@@ -79,6 +82,7 @@ ENTRIES = by_name(
         _PARAMETERS,
         colour="#C9A227",
         paper=_PAPER,
+        tuning=_TUNING,
         page="softset",
     ),
     Method(
@@ -91,6 +95,7 @@ ENTRIES = by_name(
         (*_PARAMETERS, _CLIP),
         colour="#A8742A",
         paper=_PAPER,
+        tuning=_TUNING,
         page="softset",
     ),
 )

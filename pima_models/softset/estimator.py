@@ -4,12 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.optimize import bisect
-from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 from sklearn.utils import Tags
 
-from pima_models.core.estimator import Checkpoint, Learnt, ReadableClassifier
+from pima_models.learning.aim import Rows
+from pima_models.learning.estimator import Checkpoint, Learnt, ReadableClassifier
 from pima_models.learning.features import Features
 from pima_models.learning.sampling import sample_rows
 from pima_models.softset.entry import ENTRIES
@@ -22,7 +21,7 @@ _DECIMALS = 2  # enough to predict with, and few enough to add up by hand
 
 @dataclass(eq=False, repr=False, kw_only=True)
 class _SoftSetClassifier(ReadableClassifier[None]):
-    weighting: str = "fitted"
+    weighting: str = "difference"
     fit_threshold: bool = True
     scaling: str = "raw"
     most_inputs: int = 20
@@ -36,16 +35,17 @@ class _SoftSetClassifier(ReadableClassifier[None]):
         fitting = (self.weighting == "fitted") * (2e-7 + 2e-9 * kept)
         return 0.005 + 6e-8 * rows * columns + fitting * min(rows * kept, _MOST_CELLS)
 
-    def _train(self, matrix: np.ndarray, labels: np.ndarray, seed: int) -> Iterator[Checkpoint]:
+    def _train(self, rows: Rows, seed: int) -> Iterator[Checkpoint]:
+        matrix, labels = rows.matrix, rows.labels
         inputs = self._chosen(Features.learn(self.schema_, matrix, True), matrix, labels)
-        sample = sample_rows(labels, _MOST_CELLS // len(inputs.names), seed)
-        matrix, labels = matrix[sample], labels[sample]
+        rows = rows.only(sample_rows(labels, _MOST_CELLS // len(inputs.names), seed))
+        matrix, labels = rows.matrix, rows.labels
         inputs = self._scaled(inputs, inputs.raw(matrix))
         values = inputs.of(matrix)
         pairing = self._pairing(values, labels)
-        model = SoftSet(self.schema_, inputs, pairing, self._weights(pairing, values, labels))
-        if self.fit_threshold:
-            model = replace(model, threshold=fitted_threshold(model.leads(matrix), labels))
+        model = SoftSet(self.schema_, inputs, pairing, self._weights(pairing, values, rows))
+        if self.fit_threshold or rows.aim.kind != "accuracy":
+            model = model.with_cutoff(rows.cutoff(model.margins(matrix)))
         yield 1.0, lambda: Learnt(model, None)
 
     def _chosen(self, inputs: Features, matrix: np.ndarray, labels: np.ndarray) -> Features:
@@ -67,12 +67,12 @@ class _SoftSetClassifier(ReadableClassifier[None]):
             centre, spread = values.mean(axis=0), (values - values[0]).std(axis=0)
         return replace(inputs, centre=centre, spread=np.where(spread > 0, spread, 1.0))
 
-    def _weights(self, pairing: Pairing, values: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    def _weights(self, pairing: Pairing, values: np.ndarray, rows: Rows) -> np.ndarray:
         if self.weighting == "majority":
-            return majority_weights(pairing.above_mean(values), labels)
+            return majority_weights(pairing.above_mean(values), rows.labels)
         if self.weighting == "difference":
-            return difference_weights(pairing.firsts(values), labels)
-        return fitted_weights(pairing.firsts(values), labels, self.shrinkage)
+            return difference_weights(pairing.firsts(values), rows.labels, rows.weights)
+        return fitted_weights(pairing.firsts(values), rows.labels, rows.weights, self.shrinkage)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -104,29 +104,22 @@ def majority_weights(above_mean: np.ndarray, labels: np.ndarray) -> np.ndarray:
     return np.stack([most, ~most], axis=-1).astype(float)
 
 
-def difference_weights(firsts: np.ndarray, labels: np.ndarray) -> np.ndarray:
+def difference_weights(firsts: np.ndarray, labels: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """Each weight alone: how far the classes' average pairs differ, over their variance."""
-    gaps = firsts[labels == 1].mean(axis=0) - firsts[labels == 0].mean(axis=0)
+    negative, positive = (np.average(firsts, 0, weights * (labels == label)) for label in (0, 1))
+    variance = np.average((firsts - np.average(firsts, 0, weights)) ** 2, 0, weights)
     # Both classes' pairs speak for the same input, so each takes half.
-    return _table(gaps / _spread(firsts) ** 2 / 2)
+    return _table((positive - negative) / np.where(variance > 1e-18, variance, 1.0) / 2)
 
 
-def fitted_weights(firsts: np.ndarray, labels: np.ndarray, shrinkage: float) -> np.ndarray:
+def fitted_weights(
+    firsts: np.ndarray, labels: np.ndarray, weights: np.ndarray, shrinkage: float
+) -> np.ndarray:
     """All weights together, by logistic regression on the pairs."""
     spread = _spread(firsts) * shrinkage**0.5  # smaller inputs feel the same penalty more
     standard = ((firsts - firsts.mean(axis=0)) / spread).reshape(len(labels), -1)
-    fitted = LogisticRegression(solver="newton-cholesky").fit(standard, labels)
+    fitted = LogisticRegression(solver="newton-cholesky").fit(standard, labels, weights)
     return _table(fitted.coef_.reshape(spread.shape) / spread)
-
-
-def fitted_threshold(leads: np.ndarray, labels: np.ndarray) -> float:
-    """The threshold at which the rows' average score is the share of them that is positive."""
-    share, leads = labels.mean(), leads.clip(-1e6, 1e6)
-
-    def excess(threshold: float) -> float:
-        return expit(leads - threshold).mean() - share
-
-    return round(bisect(excess, leads.min() - 30, leads.max() + 30, xtol=1e-3), _DECIMALS) + 0.0
 
 
 def _spread(firsts: np.ndarray) -> np.ndarray:

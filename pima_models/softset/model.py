@@ -1,6 +1,7 @@
 """A weights table as a readable model."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -36,6 +37,12 @@ class SoftSet(ReadableModel):
         """The positive class's total less the negative class's."""
         chunks = map(self.inputs.of, np.array_split(matrix, 1 + len(matrix) // _CHUNK))
         return np.concatenate([self.products(rows).sum(axis=2) @ [-1, 1] for rows in chunks])
+
+    def margins(self, matrix: np.ndarray) -> np.ndarray:
+        return self.leads(matrix).round(9)
+
+    def with_cutoff(self, cutoff: float) -> Self:
+        return replace(self, threshold=cutoff)
 
     def scores(self, matrix: np.ndarray) -> np.ndarray:
         margins = self.leads(matrix) - self.threshold

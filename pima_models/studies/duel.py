@@ -32,7 +32,7 @@ class Pairing:
 
         Every seed is one hold-out, since a curve follows one search.
         """
-        shared = {parameter.name: shown.settings[parameter.name] for parameter in SHARED}
+        shared = {each.name: shown.settings[each.name] for each in SHARED} | shown.aiming
         protocol = "holdout" if shown.protocol == "cv" else shown.protocol
         once = replace(shown, protocol=protocol, repeats=1)
         sides = (replace(once, method=m, parameters={**own[m], **shared}) for m in OPTIMISERS)
@@ -67,9 +67,17 @@ class Duel:
         }
 
     @property
+    def first(self) -> Result:
+        return next(iter(self.pooled.values()))
+
+    @property
+    def metric(self) -> str:
+        return self.first.metric
+
+    @property
     def finding(self) -> str:
-        ranked = sorted(self.pooled.items(), key=lambda pair: -pair[1].test.accuracy.value)
-        found = significance.differences(dict(ranked))
+        ranked = sorted(self.pooled.items(), key=lambda pair: -pair[1].score(self.metric))
+        found = significance.differences(dict(ranked), self.metric)
         return found[0].sentence if found else "One seed cannot show which is better."
 
     def climb(self, name: str) -> Climb:

@@ -14,7 +14,7 @@ GRID = [(support, confidence) for confidence in CONFIDENCES for support in SUPPO
 
 
 class Cell(NamedTuple):
-    accuracy: float  # on held-out rows
+    score: float  # on held-out rows, in the result's metric
     class_rules: int  # of the first fold
     strong_rules: int
 
@@ -38,4 +38,4 @@ def threshold_map(experiment: Experiment, progress: Progress[Map] | None = None)
 def _cell(experiment: Experiment, progress: Progress[Result] | None) -> Cell:
     result = run(experiment, progress)
     stages = result.estimator.details_.stages
-    return Cell(result.test.accuracy.value, stages[CLASS_RULES], result.model.size)
+    return Cell(result.score(), stages[CLASS_RULES], result.model.size)

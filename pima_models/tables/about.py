@@ -34,3 +34,9 @@ PROGRESSION = (
     "made for teaching, not a clinical one. From Efron, Hastie, Johnstone and Tibshirani (2004), "
     "as scikit-learn ships it."
 )
+BRFSS = (
+    "6,000 US adults who answered the CDC's telephone survey (BRFSS) in 2015, drawn at its own "
+    "rate: 13.9% report diabetes or prediabetes. Every value is self-reported. Age, education and "
+    "income are in rising bands, and health is rated from 1 (excellent) to 5 (poor). Prepared by "
+    "Alex Teboul, CC0."
+)

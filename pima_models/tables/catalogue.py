@@ -23,12 +23,14 @@ DATA = _PACKAGE.parent / "data" if _IN_CHECKOUT else _PACKAGE / "bundled" / "dat
 
 BUNDLED = {
     "pima-synthetic": "Pima stand-in (synthetic)",
+    "brfss": "US health survey (BRFSS)",
     "heart": "Cleveland heart disease",
     "breast-cancer": "Wisconsin breast cancer",
     "progression": "Diabetes progression",
 }
 _FACTS = {
     "pima-synthetic": (CLASSES, about.STAND_IN),
+    "brfss": (CLASSES, about.BRFSS),
     "heart": (("no heart disease", "heart disease"), about.HEART),
     "breast-cancer": (("benign", "malignant"), about.BREAST_CANCER),
     "progression": (("slower progression", "faster progression"), about.PROGRESSION),

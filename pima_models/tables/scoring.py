@@ -13,7 +13,7 @@ from pima_models.tables.inputs import check_finite, find_column, without_zeros
 from pima_models.tables.table import Table
 
 if TYPE_CHECKING:
-    from pima_models.core.estimator import ReadableClassifier
+    from pima_models.learning.estimator import ReadableClassifier
 
 
 def score_file(
@@ -23,7 +23,7 @@ def score_file(
     name: str,
     missing: str = "impute",
 ) -> pd.DataFrame:
-    """Each row's verdict and its score for the positive class, then its cells as written.
+    """Each row's verdict, its score and risk for the positive class, then its cells as written.
 
     `estimator` was trained on `table` under the policy `missing`. Every row is scored, also where
     training dropped incomplete ones. `attrs["warnings"]` lists what could not be read.
@@ -42,10 +42,12 @@ def score_file(
     if missing == "zeros":
         rows = rows.fillna(dict.fromkeys(rows.select_dtypes("number"), 0.0))
 
-    probabilities = estimator.model_.probabilities(estimator.encode(rows))
+    matrix = estimator.encode(rows)
+    probabilities = estimator.model_.probabilities(matrix)
     added = {
         "Verdict": pd.array(table.classes, dtype="str").take(probabilities.argmax(axis=1)),
         f"Score for {table.classes[1]}": probabilities[:, 1],
+        f"Risk of {table.classes[1]}": estimator.risk_of_encoded(matrix),
     }
     scored = cells.reset_index(drop=True)
     for place, (heading, values) in enumerate(added.items()):

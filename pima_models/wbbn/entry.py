@@ -133,6 +133,8 @@ ENTRIES = by_name(
         _PARAMETERS,
         colour="#5873D6",
         page="wbbn",
+        tuning="Tuned learns its bins and picks short rules that complement each other, and "
+        "logistic regression fits the rules' weights.",
         paper="Kharya and others (2024), Weighted Bayesian Belief Network for diabetics: a "
         "predictive model, section 3.",
     ),

@@ -9,8 +9,9 @@ import numpy as np
 from sklearn.utils import Tags
 
 from pima_models.core.errors import InputError
-from pima_models.core.estimator import Checkpoint, Learnt, ReadableClassifier
+from pima_models.learning.aim import Rows
 from pima_models.learning.bins import Bins, bin_rows
+from pima_models.learning.estimator import Checkpoint, Learnt, ReadableClassifier
 from pima_models.wbbn import advice
 from pima_models.wbbn.bins import learn_bins, offered_runs
 from pima_models.wbbn.entry import ENTRIES
@@ -73,8 +74,8 @@ class WeightedNetwork(ReadableClassifier[Findings]):
         mining = 2e-7 * min(sets, MOST_SETS) + 1.5e-9 * min(work, MOST_WORK)
         return 0.005 + rows * (6e-8 * columns + 2e-7 * self.passes) + mining
 
-    def _train(self, matrix: np.ndarray, labels: np.ndarray, seed: int) -> Iterator[Checkpoint]:
-        training = Training(self, matrix, labels)
+    def _train(self, rows: Rows, seed: int) -> Iterator[Checkpoint]:
+        training = Training(self, rows)
         for done in training.steps():
             yield min(done, 0.99), training.learnt
         yield 1.0, training.learnt
@@ -88,13 +89,14 @@ class WeightedNetwork(ReadableClassifier[Findings]):
 class Training:
     """One fit, which can say at any step what it has learnt so far."""
 
-    def __init__(self, settings: WeightedNetwork, matrix: np.ndarray, labels: np.ndarray) -> None:
+    def __init__(self, settings: WeightedNetwork, rows: Rows) -> None:
+        self.rows, matrix, labels = rows, rows.matrix, rows.labels
         self.settings, self.schema = settings, settings.schema_
         self.matrix, self.labels = matrix, labels
         bins = learn_bins(self.schema, matrix, labels, settings.binning, settings.bins)
         codes = bin_rows(bins, matrix)
         self.pairs = weigh_pairs(bins, codes, labels, self._given_weights(bins))
-        self.weights = self.pairs.record_weights(codes)
+        self.weights = self.pairs.record_weights(codes) * rows.weights
         offered = [offered_runs(one, settings.open_ended) for one in bins]
         self.records = Records.of(codes, labels, self.weights, offered)
         self.conditions = tuple(
@@ -105,9 +107,12 @@ class Training:
         self.miner = Miner(self.records, settings.min_support, settings.longest_rule, most_work)
         self.alive: list[np.ndarray] = []
         self.passing = self.lifted = together([])
-        self.history: list[RuleModel] = [RuleList(self.schema, (), (), float(labels.mean()))]
+        self.history: list[RuleModel] = [RuleList(self.schema, (), (), self._rate(slice(None)))]
         self.notices: list[str] = []
         self.remedy: dict[str, Any] = {}
+
+    def _rate(self, chosen: Any) -> float:
+        return round(np.average(self.labels[chosen], weights=self.rows.weights[chosen]), 12)
 
     def _given_weights(self, bins: Sequence[Bins]) -> np.ndarray | None:
         if self.settings.weighting == "typed":
@@ -134,11 +139,12 @@ class Training:
         left = np.ones(len(self.labels), bool)
         for count, rule in enumerate(rules, start=1):
             left &= ~covered(rule.conditions, self.matrix)
-            rest = self.labels[left] if left.any() else self.labels
-            yield RuleList(self.schema, rules[:count], (), float(rest.mean()))
+            yield RuleList(
+                self.schema, rules[:count], (), self._rate(left if left.any() else ~left)
+            )
 
     def _sums(self) -> Iterator[RuleModel]:
-        count, rows = self.settings.strong_rules, len(self.labels)
+        count, rows = self.settings.strong_rules, self.rows.weights.sum()
         for chosen, evidence in add_rules(self.records, self.lifted, count, rows):
             order = np.argsort(-evidence[1:].round(2), kind="stable")
             start, *added = (evidence[[0, *order + 1]].round(2) + 0.0).tolist()
@@ -167,7 +173,7 @@ class Training:
 
     def learnt(self) -> Learnt:
         settings = self.settings
-        model = replace(self.history[-1], notices=tuple(self.notices))
+        model = self.rows.aimed(replace(self.history[-1], notices=tuple(self.notices)))
         network = learn_network(
             model, self.matrix, self.labels, self.weights, settings.min_confidence
         )
@@ -187,7 +193,9 @@ class Training:
             TWO_ATTRIBUTE: together([rules for _, rules in partials[:1]]).ranked(),
             MULTI_ATTRIBUTE: together([r for _, r in partials[1:]]).ranked()[:MOST_LISTED],
         }
-        findings = Findings(self.pairs, self.conditions, stages, listed, network, self.remedy)
+        network = self.rows.aimed(network)
+        mined = self.conditions, stages, listed
+        findings = Findings(self.pairs, self.rows.emphasis, *mined, network, self.remedy)
         if settings.network_decides:
             return Learnt(network, findings)
         return Learnt(model, findings, list(enumerate([*self.history[:-1], model])))

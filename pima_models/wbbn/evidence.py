@@ -18,7 +18,7 @@ _SHORTLIST = 24
 
 
 def add_rules(
-    records: Records, rules: Rules, count: int, rows: int
+    records: Records, rules: Rules, count: int, rows: float
 ) -> Iterator[tuple[list[int], np.ndarray]]:
     """Yield the rules chosen so far and their evidence, which begins with the starting odds."""
     fit = Stepwise(records.shares * rows, _RIDGE, constant_ridge=1e-6)

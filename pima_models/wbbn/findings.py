@@ -24,6 +24,7 @@ KINDS = CLASS_RULES, TWO_ATTRIBUTE, MULTI_ATTRIBUTE = (
 @dataclass(frozen=True, eq=False)
 class Findings:
     pairs: Pairs
+    emphasis: np.ndarray  # what the aim multiplies each class's rows by
     conditions: tuple[Condition, ...]  # what the rules' sets point to
     stages: Mapping[str, int]  # how many sets or rules each stage leaves
     listed: Mapping[str, Rules]  # by kind, most confident first

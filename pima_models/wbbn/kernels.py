@@ -141,7 +141,7 @@ def tally(
             for word in range(words):
                 bits = meeting[word]
                 while bits:
-                    rows[count] = 64 * word + trailing_zeros(bits)  # type: ignore[call-arg]
+                    rows[count] = 64 * word + trailing_zeros(bits)  # type: ignore[call-arg, unused-ignore]
                     count += 1
                     bits &= bits - 1
         condition = sets[index, last]

@@ -1,14 +1,15 @@
 """The strong rules as a classifier: the strongest match decides, or their evidence adds up."""
 
 from abc import abstractmethod
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from math import floor
+from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from pima_models.core.model import Explanation, ReadableModel, agreeing
+from pima_models.core.model import Explanation, ReadableModel, agreeing, centred
 from pima_models.core.schema import Schema
 from pima_models.learning.bins import Condition
 from pima_models.wbbn.diagram import RuleBox, rule_diagram
@@ -94,22 +95,41 @@ class RuleModel(ReadableModel):
 @dataclass(frozen=True, eq=False)
 class RuleList(RuleModel):
     otherwise: float  # the positive rate of the training rows that no rule covers
+    cutoff: float | None = None  # on the positive rates, in place of each rule's own class
+
+    def _says(self, rate: float) -> int:
+        return int(rate > (0.5 if self.cutoff is None else self.cutoff))
 
     @property
     def _fallback(self) -> str:
-        return self.schema.classes[int(self.otherwise > 0.5)]
+        return self.schema.classes[self._says(self.otherwise)]
 
     @property
     def decider(self) -> str:
         if not self.rules:
             return f"Without rules, the training rows' majority answers: {self._fallback}."
+        if self.cutoff is not None:
+            return (
+                f"The strongest rule that matches gives a chance of {self.schema.classes[1]}, and "
+                f"above {self.cutoff:g} that is the verdict. If none does: {self._fallback}."
+            )
         return f"The strongest rule that matches decides. If none does: {self._fallback}."
 
-    def scores(self, matrix: np.ndarray) -> np.ndarray:
+    def _first_match(self, matrix: np.ndarray) -> np.ndarray:
+        return np.vstack([self.fired(matrix), np.ones(len(matrix), bool)]).argmax(axis=0)
+
+    def margins(self, matrix: np.ndarray) -> np.ndarray:
         rates = [r.confidence if r.label else 1 - r.confidence for r in self.rules]
-        verdicts = [*(bool(rule.label) for rule in self.rules), self.otherwise > 0.5]
-        first = np.vstack([self.fired(matrix), np.ones(len(matrix), bool)]).argmax(axis=0)
-        return agreeing(np.array([*rates, self.otherwise]), np.array(verdicts))[first]
+        return np.array([*rates, self.otherwise])[self._first_match(matrix)]
+
+    def with_cutoff(self, cutoff: float) -> Self:
+        return replace(self, cutoff=cutoff)
+
+    def scores(self, matrix: np.ndarray) -> np.ndarray:
+        if self.cutoff is not None:
+            return centred(self.margins(matrix), self.cutoff)
+        verdicts = np.array([*(rule.label for rule in self.rules), self._says(self.otherwise)])
+        return agreeing(self.margins(matrix), verdicts[self._first_match(matrix)] == 1)
 
     def explain(self, row: np.ndarray) -> Explanation:
         matches = self._matches(row)
@@ -124,7 +144,7 @@ class RuleList(RuleModel):
     def diagram(self, row: np.ndarray | None = None) -> str:
         matches = self._matches(row)
         boxes = self._boxes(matches & (matches.cumsum() == 1))
-        label = int(self.otherwise > 0.5)
+        label = self._says(self.otherwise)
         share = f"{self.otherwise if label else 1 - self.otherwise:.0%} of rows"
         rest = "anything else" if self.rules else "any row"
         boxes.append(RuleBox([rest], label, share, row is not None and not matches.any()))
@@ -145,12 +165,15 @@ class RuleSum(RuleModel):
             f"Above 0 is {positive}, otherwise {negative}."
         )
 
-    def _totals(self, matrix: np.ndarray) -> np.ndarray:
+    def with_cutoff(self, cutoff: float) -> Self:
+        return replace(self, start=round(self.start - floor(100 * cutoff) / 100, 2) + 0.0)
+
+    def margins(self, matrix: np.ndarray) -> np.ndarray:
         # Evidence is kept in hundredths, so the printed sum is the one that decides.
         return (self.start + np.array(self.evidence) @ self.fired(matrix)).round(2)
 
     def scores(self, matrix: np.ndarray) -> np.ndarray:
-        totals = self._totals(matrix)
+        totals = self.margins(matrix)
         return agreeing(expit(totals), totals > 0)
 
     def table(self) -> pd.DataFrame:
@@ -168,7 +191,7 @@ class RuleSum(RuleModel):
         terms = "".join(f", rule {i + 1} adds {self._strength(i)}" for i in fired)
         return Explanation(
             f"From {self.start:+.2f}{terms or ', no rule adds anything'}, which makes "
-            f"{self._totals(row[None])[0]:+.2f} against 0: {self._verdict(row)}.",
+            f"{self.margins(row[None])[0]:+.2f} against 0: {self._verdict(row)}.",
             steps,
             [*self._reads, []],
         )
@@ -179,5 +202,5 @@ class RuleSum(RuleModel):
         if row is None:
             ending = f"Sum above 0:\n{self.schema.classes[1]}"
         else:
-            ending = f"Sum {self._totals(row[None])[0]:+.2f}:\n{self._verdict(row)}"
+            ending = f"Sum {self.margins(row[None])[0]:+.2f}:\n{self._verdict(row)}"
         return rule_diagram(boxes, self.schema.classes, ending)

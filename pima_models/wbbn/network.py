@@ -1,13 +1,14 @@
 """The belief network of the strong rules, and its joint probability (the paper's equation 9)."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import isfinite
+from typing import Self
 
 import numpy as np
 import pandas as pd
 
-from pima_models.core.model import Explanation, agreeing
+from pima_models.core.model import Explanation, centred
 from pima_models.core.schema import Schema
 from pima_models.learning.bins import Bins, bin_rows
 from pima_models.learning.kernels.merging import distinct_rows
@@ -40,10 +41,14 @@ class Network(RuleModel):
 
     bins: tuple[Bins, ...]
     nodes: tuple[Node, ...]
+    cutoff: float = 0.5
 
     @property
     def decider(self) -> str:
-        return "The network's posterior decides. The rules only give it its shape."
+        return (
+            f"The network's posterior decides: above {self.cutoff:g} is {self.schema.classes[1]}. "
+            "The rules only give it its shape."
+        )
 
     @property
     def edges(self) -> list[tuple[int, int]]:
@@ -58,9 +63,14 @@ class Network(RuleModel):
         return joint
 
     def scores(self, matrix: np.ndarray) -> np.ndarray:
+        return centred(self.margins(matrix), self.cutoff)
+
+    def with_cutoff(self, cutoff: float) -> Self:
+        return replace(self, cutoff=cutoff)
+
+    def margins(self, matrix: np.ndarray) -> np.ndarray:
         # The class has no children, so every other factor of the joint probability cancels.
-        posterior = self.nodes[-1].given(bin_rows(self.bins, matrix))[:, 1]
-        return agreeing(posterior, posterior.round(10) > 0.5)
+        return self.nodes[-1].given(bin_rows(self.bins, matrix))[:, 1]
 
     def node_table(self, index: int) -> pd.DataFrame:
         """A node's chances, for each combination of its parents' states, the commonest first."""
@@ -74,16 +84,18 @@ class Network(RuleModel):
         return pd.DataFrame({f"P({s})": c for s, c in chances} | given | {"Rows": node.rows[order]})
 
     def explain(self, row: np.ndarray) -> Explanation:
-        states, score = bin_rows(self.bins, row[None]), self.scores(row[None])[0]
+        states, score = bin_rows(self.bins, row[None]), self.margins(row[None])[0]
         lines = [
             (node.name, node.states[own], node.given(states)[0, own])
-            for node, own in zip(self.nodes, [*states[0], int(score > 0.5)], strict=True)
+            for node, own in zip(
+                self.nodes, [*states[0], int(round(score, 10) > self.cutoff)], strict=True
+            )
         ]
         steps = pd.DataFrame(lines, columns=["Node", "State", "Chance given its parents"])
         return Explanation(
             f"The joint probability is {self.joint(row[None])[0, 1]:.3g} with "
             f"{self.schema.classes[1]} and {self.joint(row[None])[0, 0]:.3g} without, a posterior "
-            f"of {beside(100 * score, 50, 0)}%: {self._verdict(row)}.",
+            f"of {beside(100 * score, 100 * self.cutoff, 0)}%: {self._verdict(row)}.",
             steps,
             [*([one.position] for one in self.bins), []],
         )

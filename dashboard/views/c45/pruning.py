@@ -7,6 +7,7 @@ import streamlit as st
 from dashboard.charts import plots
 from dashboard.jobs.tracking import QUICK_SECONDS, track
 from pima_models.c45.diagram import silhouette
+from pima_models.evaluation.metrics import METRICS
 from pima_models.evaluation.result import Result
 from pima_models.evaluation.runner import run
 from pima_models.rendering.wording import counted
@@ -18,7 +19,7 @@ def pruning_panel(result: Result) -> None:
     pruned = result.experiment.settings["prune"]
     other = result.experiment.changed(prune=not pruned)
     st.caption(
-        "Both trees grow from the same rows. Pruning gives up accuracy on the training rows for a "
+        "Both trees grow from the same rows. Pruning fits the training rows less well, for a "
         "smaller tree: see what that does on the held-out ones."
     )
     left, right = st.columns(2, gap="medium", border=True)
@@ -34,10 +35,10 @@ def pruning_panel(result: Result) -> None:
 
 def _show(result: Result) -> None:
     name = "Pruned" if result.experiment.settings["prune"] else "Unpruned"
-    train, test = result.train.accuracy.value, result.test.accuracy.value
+    train, test = result.train.show(result.metric), result.test.show(result.metric)
     st.markdown(
         f"**{name}: {counted(result.model.size, 'leaf')}**  \n"
-        f"{train:.1%} right on training rows, {test:.1%} on {result.measured_on}"
+        f"{METRICS[result.metric][0]}: {train} on training rows, {test} on {result.measured_on}"
     )
     plots.show_diagram(silhouette(result.model, _DOTS), f"{name}: the tree's shape", 170)
     whole = len(result.model.width) <= _DOTS

@@ -33,6 +33,7 @@ def tree_panel(result: Result) -> None:
     mixed = result.estimator.details_.mixed_rows
     st.caption(
         sentences(
+            md(tree.decision),
             "Each coloured leaf gives a class, and that class's share of the training rows that "
             "end there. A row that lacks a tested value takes every branch, in shares.",
             folded and "A stacked box is a branch that has been folded away.",

@@ -9,7 +9,8 @@ from pydantic import Field
 
 from dashboard.state import link, pins, settings
 from dashboard.widgets.controls import control, tied
-from dashboard.widgets.settings import design_controls
+from dashboard.widgets.settings import aim_controls, design_controls, metric_control
+from pima_models.core.method import AIMING
 from pima_models.core.parameters import Choices
 from pima_models.evaluation.experiment import (
     FOLDS,
@@ -18,6 +19,7 @@ from pima_models.evaluation.experiment import (
     SEED,
     Experiment,
     design_defaults,
+    shared_aim,
 )
 from pima_models.evaluation.saving import on_one_design
 from pima_models.methods import METHODS
@@ -77,6 +79,8 @@ _OWN_DESIGN = (MISSING, FOLDS, REPEATS, SEED)
 
 def choose_experiments(table: Table) -> list[Experiment]:
     """Draw the controls, and give what they ask for."""
+    aim_controls(_pinned_aim(table) | settings.chosen_aim(), "compare.")
+    metric_control()
     with st.container(horizontal=True, gap="xsmall"):
         for label, meaning, changes in (
             ("All", "Every tuned method and baseline.", {_TUNED.key: None, _BASELINES.key: "all"}),
@@ -92,23 +96,30 @@ def choose_experiments(table: Table) -> list[Experiment]:
 
     # In the registry's order, so that the order of clicks makes no new job.
     runs = [(name, group.preset) for group in _GROUPS for name in METHODS if name in chosen[group]]
-    return [Experiment(table, name, preset, **design()) for name, preset in runs]
+    return [Experiment(table, name, preset, **design(table)) for name, preset in runs]
 
 
-def design() -> dict[str, Any]:
-    """How this page scores, with nothing left to a default."""
-    given = design_defaults("cv") | settings.design_of("compare")
-    return {"protocol": "cv"} | {setting.name: given[setting.name] for setting in _OWN_DESIGN}
+def design(table: Table) -> dict[str, Any]:
+    """How this page trains and scores, with nothing left to a default."""
+    given = design_defaults("cv") | _pinned_aim(table) | settings.design_of("compare")
+    return {"protocol": "cv"} | {each.name: given[each.name] for each in (*_OWN_DESIGN, *AIMING)}
+
+
+def _pinned_aim(table: Table) -> dict[str, Any]:
+    """An aim that was set for a pinned run holds until the visitor chooses another."""
+    runs = [run.experiment(table) for run in pins.pinned() if run.table == table.key]
+    return shared_aim([run for run in runs if run.asks_for_aim])
 
 
 def keep_design(values: Mapping[str, Any]) -> None:
     """Make these the page's own, whatever happens on other pages."""
-    own = (setting for setting in _OWN_DESIGN if setting.name in values)
+    own = (setting for setting in (*_OWN_DESIGN, *AIMING) if setting.name in values)
     link.update({f"compare.{s.name}": s.format(values[s.name]) for s in own})
 
 
 def pinned_experiments(table: Table) -> list[Experiment]:
-    return on_one_design([run for run in pins.pinned() if run.table == table.key], table, design())
+    runs = [run for run in pins.pinned() if run.table == table.key]
+    return on_one_design(runs, table, design(table))
 
 
 def pick_name(label: str, key: str, names: list[str], default: str) -> str:

@@ -1,4 +1,4 @@
-"""What accuracy costs, in size and in time; and the models themselves."""
+"""What a score costs, in size and in time; and the models themselves."""
 
 import plotly.graph_objects as go
 import streamlit as st
@@ -8,12 +8,13 @@ from dashboard.charts.ranking import ranking_axis, ranking_height, run_styles
 from dashboard.text import md, plot_text
 from dashboard.widgets.model_view import model_view
 from pima_models.evaluation.comparison import Comparison, training_seconds
-from pima_models.evaluation.display import show_seconds, show_size
+from pima_models.evaluation.display import show_score, show_seconds, show_size
+from pima_models.evaluation.metrics import metric_words
 from pima_models.rendering.palette import NEUTRAL
 
 
 def costs(comparison: Comparison) -> None:
-    plots.show(size_figure(comparison), "sizes", "Accuracy against model size")
+    plots.show(size_figure(comparison), "sizes", "Score against model size")
     st.caption(
         "Nearer the top left is better. The dotted line joins the models that no smaller one "
         "beats. Each method counts its own parts (gates, nodes, rules, leaves), so sizes compare "
@@ -25,40 +26,41 @@ def costs(comparison: Comparison) -> None:
 
 def size_figure(comparison: Comparison) -> go.Figure:
     marks, styles, points = [], run_styles(comparison), []
+    metric = comparison.metric
     for name, result in comparison.results.items():
-        size, accuracy = max(result.size, 1), result.test.accuracy.value
-        points.append((size, accuracy))
+        size, score = max(result.size, 1), result.score(metric)
+        points.append((size, score))
         marks.append(
             go.Scatter(
                 x=[size],
-                y=[accuracy],
+                y=[score],
                 mode="markers",
                 name=plot_text(name),
                 marker=styles[name].marker | {"size": 15},
-                hovertemplate=f"{plot_text(name)}<br>{accuracy:.1%}, {show_size(result)}"
-                "<extra></extra>",
+                hovertemplate=f"{plot_text(name)}<br>{result.test.show(metric)}, "
+                f"{show_size(result)}<extra></extra>",
             )
         )
     front: list[tuple[float, float]] = []
-    for size, accuracy in sorted(points, key=lambda point: (point[0], -point[1])):
-        if not front or accuracy > front[-1][1]:
-            front.append((size, accuracy))
-    sizes, accuracies = zip(*front, strict=True)
+    for size, score in sorted(points, key=lambda point: (point[0], -point[1])):
+        if not front or score > front[-1][1]:
+            front.append((size, score))
+    sizes, scores = zip(*front, strict=True)
     line = {"color": NEUTRAL, "dash": "dot", "width": 1, "shape": "hv"}
     steps = go.Scatter(
-        x=sizes, y=accuracies, mode="lines", line=line, showlegend=False, hoverinfo="skip"
+        x=sizes, y=scores, mode="lines", line=line, showlegend=False, hoverinfo="skip"
     )
     return plots.figure(
         [steps, *marks],
         "Model size (logarithmic)",
-        "Held-out accuracy",
+        f"Held-out {metric_words(metric)}",
         440,
         xaxis={
             "type": "log",
             "dtick": 1 if max(points)[0] > 300 else "D2",
             "minorloglabels": "complete",
         },
-        yaxis={"tickformat": "~%"},
+        yaxis=plots.metric_axis(metric),
     )
 
 
@@ -88,7 +90,7 @@ def _time_figure(comparison: Comparison) -> go.Figure:
 def models(comparison: Comparison) -> None:
     st.caption(
         f"Each method trained {len(comparison.leader.folds)} models. The first fold's is shown; "
-        "accuracy and size are means over them all. Point at a diagram to enlarge it."
+        "the score and size are those of them all. Point at a diagram to enlarge it."
     )
     baselines_last = sorted(
         comparison.results.items(), key=lambda r: not r[1].experiment.entry.page
@@ -96,6 +98,6 @@ def models(comparison: Comparison) -> None:
     with st.grid(2, min_column_width=500, border=True):
         for place, (name, result) in enumerate(baselines_last):
             with st.container(gap="xsmall"):
-                accuracy = result.test.accuracy.value
-                st.markdown(f"**{md(name)}** · {accuracy:.1%} · {show_size(result)}")
+                score = show_score(result, comparison.metric)
+                st.markdown(f"**{md(name)}** · {score} · {show_size(result)}")
                 model_view(result, f"model {place}")

@@ -48,7 +48,7 @@ def report(comparison: Comparison) -> str:
     if comparison.differences:
         drawn["Each row's lead over each column, in points (★ more than chance)"] = pairs_figure
     drawn |= {curve.label: curve.figure for curve in CURVES.values()}
-    drawn["Accuracy against size"] = size_figure
+    drawn["Score against size"] = size_figure
     results = comparison.results
     figures = [_titled(figure(comparison), title) for title, figure in drawn.items()]
     return html_report(list(results.values()), list(results), findings, figures=figures)

@@ -13,7 +13,7 @@ from pima_models.evaluation.metrics import METRICS
 
 def leaderboard(comparison: Comparison) -> None:
     st.markdown(md(comparison.finding))
-    plots.show(leaderboard_figure(comparison), "leaderboard", "Each method's accuracy, best first")
+    plots.show(leaderboard_figure(comparison), "leaderboard", "Each method's score, best first")
     st.caption(md(comparison.provenance))
     st.dataframe(
         comparison.table(),
@@ -27,8 +27,8 @@ def leaderboard(comparison: Comparison) -> None:
 
 def _columns() -> dict[str, Any]:
     meanings = dict(METRICS.values()) | {
-        "Low": "The lower end of the accuracy's 95% interval.",
-        "High": "The upper end of the accuracy's 95% interval.",
+        "Low": "The lower end of the first score's 95% interval.",
+        "High": "The upper end of the first score's 95% interval.",
         "Training accuracy": "The accuracy on the rows that it learnt from.",
     }
     number = st.column_config.NumberColumn

@@ -7,7 +7,7 @@ import streamlit as st
 
 from dashboard.jobs import precompiling
 from dashboard.jobs.tracking import mark_stale, shared_run, track, tracked
-from dashboard.state import link, tables
+from dashboard.state import link, settings, tables
 from dashboard.text import md, message
 from dashboard.views.compare.choices import choose_experiments, pinned_experiments
 from dashboard.views.compare.costs import costs, models
@@ -60,6 +60,7 @@ def compare_page() -> None:
     with status:
         mark_stale(stale and not managing, ["tabs"])
     comparison = earlier if stale else comparison
+    comparison = comparison and comparison.by(settings.chosen_metric())
     panels = {label: partial(_when_ready, panel, comparison) for label, panel in _TABS.items()}
     with tabs:
         lazy_tabs(panels | {"Pins": partial(manage_pins, table)})

@@ -12,6 +12,7 @@ from dashboard.text import md, plot_text
 from dashboard.views.compare.choices import pick_name
 from dashboard.widgets.rows import rows_dialog
 from pima_models.evaluation.comparison import Comparison
+from pima_models.evaluation.metrics import metric_words
 from pima_models.evaluation.result import Result
 from pima_models.evaluation.significance import TEST_NAME, show_p
 
@@ -23,6 +24,9 @@ def pairs(comparison: Comparison) -> None:
     names = list(comparison.results)
     if len(names) < 2:
         st.info("This needs two results. Choose another method in the sidebar.")
+        return
+    if not comparison.differences:
+        st.info("Too few folds hold out both classes for a test of this metric. Use fewer folds.")
         return
     left, right = st.columns(2)
     with left:
@@ -49,20 +53,21 @@ def pairs(comparison: Comparison) -> None:
 
     st.subheader("Every pair", anchor=False)
     st.caption(
-        "The points of accuracy by which a row's method leads a column's. A star marks a lead "
+        f"The points of {metric_words(comparison.metric)} by which a row's method leads a "
+        "column's. A star marks a lead "
         f"that is more than chance would explain: p < 0.05 in the {TEST_NAME}, which allows for "
         "folds that share training rows and for the number of pairs. Click a cell to see its pair."
     )
     alt = "The difference between every two methods"
-    plots.show(
-        pairs_figure(comparison), "all pairs", alt, on_select=pick_pair, selection_mode="points"
-    )
+    chart = pairs_figure(comparison)
+    with st.container():  # on a phone it scrolls sideways, and the text above must not
+        plots.show(chart, "all pairs", alt, on_select=pick_pair, selection_mode="points")
 
 
 def _folds_figure(comparison: Comparison, *names: str) -> go.Figure:
     traces, styles = [], run_styles(comparison)
     for name, symbol in zip(names, ("circle", "diamond-open"), strict=True):
-        scores = comparison.results[name].fold_accuracies[:_MOST_FOLDS_DRAWN]
+        scores = comparison.results[name].fold_scores(comparison.metric)[:_MOST_FOLDS_DRAWN]
         marker = styles[name].marker | {"symbol": symbol, "line": {"width": 2 * ("open" in symbol)}}
         numbers = np.arange(1, len(scores) + 1)
         traces.append(
@@ -72,10 +77,10 @@ def _folds_figure(comparison: Comparison, *names: str) -> go.Figure:
     return plots.figure(
         traces,
         f"Fold (the first {_MOST_FOLDS_DRAWN})" if cut else "Fold",
-        "Held-out accuracy",
+        f"Held-out {metric_words(comparison.metric)}",
         260,
         xaxis={"dtick": max(1, len(scores) // 10), "zeroline": False},
-        yaxis={"tickformat": "~%"},
+        yaxis=plots.metric_axis(comparison.metric),
         hovermode="x",
     )
 

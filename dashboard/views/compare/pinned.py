@@ -10,6 +10,7 @@ from dashboard.views.compare.choices import design, keep_design, pinned_experime
 from dashboard.views.data.upload import use_table_of
 from dashboard.widgets.rows import download
 from dashboard.widgets.upload import upload_box
+from pima_models.core.method import AIM
 from pima_models.evaluation.comparison import name_experiments
 from pima_models.evaluation.experiment import MISSING, PROTOCOL, SEED
 from pima_models.evaluation.saving import SavedRun, dump_runs, load_saved
@@ -22,7 +23,7 @@ def manage_pins(table: Table) -> None:
     runs = pins.pinned()
     st.markdown(
         "**Pin for Compare**, on a method's page, brings a run here with its parameters. It is "
-        "trained again on this page's folds and seed."
+        "trained again on this page's folds and seed, and with its aim."
     )
     # A line stays after it is unpinned, or a second click would unpin the next one.
     listed = st.session_state.setdefault("listed pins", [])
@@ -34,9 +35,9 @@ def manage_pins(table: Table) -> None:
         with st.container(horizontal=True, vertical_alignment="center", border=True):
             name = names[compared[here.index(run)]] if run in here else METHODS[run.method].title
             _pin_line(run, name, table, place, run in runs)
-    content = partial(dump_runs, runs, comparison=design())
+    content = partial(dump_runs, runs, comparison=design(table))
     download("Save the pins (JSON)", "pima-lab-runs.json", content, disabled=not runs)
-    label = "Open saved pins. They join those above, and bring their comparison's folds and seed."
+    label = "Open saved pins. They join those above, and bring their folds, seed and aim."
     upload_box(label, _open_saved, type="json", max_upload_size=2)
 
 
@@ -44,9 +45,9 @@ def _pin_line(run: SavedRun, name: str, table: Table, place: int, pinned: bool) 
     with st.container(gap=None):
         st.markdown(f"**{md(name)}**" if pinned else f"~~{md(name)}~~")
         if run.table == table.key:
-            given = run.experiment(table).design
-            settings_used = ", ".join(s.phrase(given[s.name]) for s in (PROTOCOL, MISSING, SEED))
-            st.caption(f"Pinned with {settings_used}.")
+            given = run.experiment(table).design | run.experiment(table).aiming
+            used = ", ".join(s.phrase(given[s.name]) for s in (AIM, PROTOCOL, MISSING, SEED))
+            st.caption(f"Pinned with {used}.")
         else:
             upload = "" if tables.find(run.table) else " Upload it on the Data page."
             st.caption(f":orange[Waiting for its table, {md(run.table_title)}.]{upload}")
@@ -56,7 +57,7 @@ def _pin_line(run: SavedRun, name: str, table: Table, place: int, pinned: bool) 
         if st.button("Use its table", key=f"table {place}"):
             st.rerun() if use_table_of([run]) else st.toast("Upload it on the Data page first.")
     elif METHODS[run.method].page and st.button("Open", key=f"open {place}"):
-        keep_design(design())
+        keep_design(design(table))
         settings.open_experiment(run.experiment(table))
     st.button(
         "Unpin", key=f"unpin {place}", disabled=not pinned, on_click=_set_pin, args=[run, False]

@@ -16,7 +16,7 @@ from dashboard.views.scores import confusion_matrix
 from dashboard.widgets.controls import control
 from pima_models.core.parameters import Choice, Real
 from pima_models.evaluation.comparison import Comparison
-from pima_models.evaluation.metrics import METRICS, Confusion, Metrics, Tally, show_metric
+from pima_models.evaluation.metrics import METRICS, Confusion, Metrics, Tally
 from pima_models.evaluation.result import Result
 from pima_models.rendering.palette import NEUTRAL
 
@@ -53,8 +53,7 @@ def matrices(comparison: Comparison) -> None:
     with st.grid(min_column_width=290, border=True):
         for place, (name, result) in enumerate(comparison.results.items()):
             metrics = _metrics_at(result, threshold)
-            values = {key: (estimate := getattr(metrics, key)) and estimate.value for key in shown}
-            scores = [f"{METRICS[k][0]}&nbsp;**{show_metric(k, v)}**" for k, v in values.items()]
+            scores = [f"{METRICS[key][0]}&nbsp;**{metrics.show(key)}**" for key in shown]
             with st.container(gap="xxsmall"):
                 st.markdown(f"**{md(name)}**")
                 confusion_matrix(result, f"confusion {place}", threshold)
@@ -121,11 +120,11 @@ def calibration_curves(comparison: Comparison, threshold: float = 0.5) -> go.Fig
     traces, styles = [_reference("Calibrated", 0, 1)], run_styles(comparison)
     for name, result in comparison.results.items():
         found, look = result.predictions, styles[name]
-        bins = found.groupby(np.minimum((found["score"] * _BINS).astype(int), _BINS - 1))
-        means, counts = bins[["score", "label"]].mean(), bins.size().to_numpy()
+        bins = found.groupby(np.minimum((found["risk"] * _BINS).astype(int), _BINS - 1))
+        means, counts = bins[["risk", "label"]].mean(), bins.size().to_numpy()
         traces.append(
             go.Scatter(
-                x=means["score"],
+                x=means["risk"],
                 y=means["label"],
                 mode="lines+markers",
                 name=plot_text(name),
@@ -134,10 +133,7 @@ def calibration_curves(comparison: Comparison, threshold: float = 0.5) -> go.Fig
                 marker=look.marker | {"size": 4 + 16 * np.sqrt(counts / len(found)), "opacity": 1},
             )
         )
-    chart = _square(traces, "Mean score", "Share of rows that are positive")
-    return chart.add_shape(
-        type="line", x0=threshold, x1=threshold, y0=0, y1=1, line={"color": NEUTRAL, "width": 1}
-    )
+    return _square(traces, "Mean risk", "Share of rows that are positive")
 
 
 def _reference(name: str, left: float, right: float) -> go.Scatter:
@@ -172,9 +168,8 @@ CURVES = {
     "calibration": Curve(
         "Calibration",
         calibration_curves,
-        "Rows are grouped by score, and a larger mark holds more. On the diagonal, a score can be "
-        "read as a probability; many methods make no such promise. The upright line is the "
-        "threshold.",
+        "Rows are grouped by risk, the probability that each model's score is turned into. A "
+        "larger mark holds more rows. On the diagonal the risk is right, whatever the threshold.",
     ),
 }
 _CURVE = Choice(

@@ -19,6 +19,7 @@ from dashboard.views.training import learning_curve
 from dashboard.widgets.controls import HOW_IT_WORKS, MODEL
 from dashboard.widgets.rows import pick_row, rows_dialog
 from pima_models.core.errors import InputError
+from pima_models.evaluation.metrics import Confusion, Tally, metric_words, show_metric
 from pima_models.evaluation.result import Result
 from pima_models.fuzzy.edits import apply_edits, edits_between
 from pima_models.fuzzy.system import FuzzySystem
@@ -55,12 +56,14 @@ def sets_panel(result: Result, base: FuzzySystem) -> None:
     """The set editor for a method with `sets` and `rules` parameters. `base` has no edits."""
     set_editor(*_editing(result, base, "sets"), base)
     test = result.folds[0].test
-    unedited = np.mean(base.infer(result.matrix[test]).verdicts == result.table.labels[test])
-    edited = result.folds[0].on_test.confusion.accuracy
+    counts = Confusion.of(result.table.labels[test], base.infer(result.matrix[test]).verdicts)
+    tallies = Tally(counts, None), result.folds[0].on_test
+    unedited, edited = (show_metric(result.metric, each.value(result.metric)) for each in tallies)
     # It is there before any edit too, or the first one would move the rule table below it.
     st.caption(
-        f"On its {len(test):,} held-out rows this model scores {unedited:.1%} as learnt and "
-        f"{edited:.1%} as edited. Edits chosen by watching a score make that score optimistic."
+        f"On its {len(test):,} held-out rows this model's {metric_words(result.metric)} is "
+        f"{unedited} as learnt and {edited} as edited. Edits chosen by watching a score make that "
+        "score optimistic."
     )
 
 

@@ -27,7 +27,8 @@ def equation_panel(result: Result) -> None:
     model = result.model
     negative, positive = map(md, model.schema.classes)
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(f"It says **{positive}** if *y* ≥ 0.5, else **{negative}**.", width="stretch")
+        rule = f"It says **{positive}** if *y* ≥ {model.cutoff!r}, else **{negative}**."
+        st.markdown(rule, width="stretch")
         units = st.segmented_control(
             "Units",
             ["Own units", "Scaled"],

@@ -14,6 +14,7 @@ from dashboard.state import settings
 from dashboard.views.nand.evolution import along, generation_axis
 from dashboard.widgets.controls import control
 from pima_models.evaluation.display import show_seconds
+from pima_models.evaluation.metrics import METRICS, metric_words
 from pima_models.evaluation.result import Result
 from pima_models.evaluation.sweep import SEEDS
 from pima_models.methods import METHODS
@@ -51,15 +52,15 @@ def _show(found: Duel) -> None:
     st.markdown(f"**{found.finding}**")
     climbs, scores = st.columns(2, gap="medium")
     with climbs:
-        plots.show(_climb_figure(found), "duel climb", "Training accuracy as both searches go on")
+        plots.show(_climb_figure(found), "duel climb", "The training score as both searches go on")
         st.caption("The line is the mean over the seeds, and the band runs from worst to best.")
     with scores:
-        plots.show(_seed_figure(found), "duel seeds", "Held-out accuracy with each seed")
+        plots.show(_seed_figure(found), "duel seeds", "The held-out score with each seed")
         st.caption("With each seed, both are scored on the same held-out rows.")
     lines = {
         name: {
-            f"Accuracy on {result.measured_on}": f"{result.test.accuracy.value:.1%}",
-            "On training rows": f"{result.train.accuracy.value:.1%}",
+            f"{METRICS[found.metric][0]} on {result.measured_on}": result.test.show(found.metric),
+            "On training rows": result.train.show(found.metric),
             "Gates": f"{result.size:.1f}",
             "Time for one search": show_seconds(result.seconds / len(result.folds)),
         }
@@ -84,7 +85,7 @@ def _climb_figure(found: Duel) -> go.Figure:
     return plots.figure(
         traces,
         "Generation",
-        "Accuracy on training rows",
+        f"{found.first.curve_name} in training",
         280,
         xaxis=generation_axis(generations[-1]),
         yaxis={"tickformat": ".1%"},
@@ -103,18 +104,18 @@ def _seed_figure(found: Duel) -> go.Figure:
             "line": {"color": colour, "width": 3},
         }
         seeds = [str(bout.result.experiment.seed) for bout in found.bouts[name]]
-        accuracies = result.fold_accuracies
-        marks.append(go.Scatter(x=seeds, y=accuracies, name=name, mode="markers", marker=look))
+        scores = result.fold_scores(found.metric)
+        marks.append(go.Scatter(x=seeds, y=scores, name=name, mode="markers", marker=look))
     majority = go.Scatter(
         x=seeds,
-        y=[bout.result.majority for bout in found.bouts[name]],
+        y=[bout.result.blind_score(found.metric) for bout in found.bouts[name]],
         name="Always the majority",
         line={"color": NEUTRAL, "dash": "dot"},
     )
     return plots.figure(
         [*marks, majority],
         "Seed",
-        "Accuracy on held-out rows",
+        f"Held-out {metric_words(found.metric)}",
         280,
         xaxis={"type": "category"},
         yaxis={"tickformat": ".1%"},

@@ -27,9 +27,9 @@ def evolution_panel(result: Result) -> None:
         chart = curve_figure(result, 340, along(generation))
         chart.update_traces(x=along(steps), line_shape="hv", hovertemplate="%{y:.1%}")
         chart.update_xaxes(generation_axis(steps.max()))
-        plots.show(chart, "curve", "Training and held-out accuracy as the search went on")
+        plots.show(chart, "curve", "Training and held-out scores as the search went on")
         st.caption(
-            "Each step is a fitter circuit: more training rows right, or fewer gates. The search "
+            "Each step is a fitter circuit: nearer its aim, or with fewer gates. The search "
             "never sees the held-out rows, so their curve can fall."
         )
 

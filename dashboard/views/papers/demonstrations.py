@@ -89,7 +89,7 @@ def luck_panel(table: Table, check: PaperCheck) -> None:
 
 
 def _heap(result: Result) -> None:
-    scores = result.fold_accuracies
+    scores = result.fold_scores()
     mean = result.test.accuracy.value
     st.markdown(f"From **{min(scores):.1%}** to **{max(scores):.1%}**, with a mean of {mean:.1%}.")
     rows = len(result.folds[0].test)

@@ -92,7 +92,9 @@ def _usable(moved: dict[str, Any], columns: tuple[Column, ...]) -> dict[str, Any
     return {
         column.name: moved[column.name]
         for column in columns
-        if column.name in moved and isinstance(moved[column.name], str) == bool(column.levels)
+        if column.name in moved
+        and isinstance(moved[column.name], str) == bool(column.levels)
+        and (not column.flag or moved[column.name] in (column.levels or ()))
     }
 
 
@@ -101,6 +103,8 @@ def _input(column: Column, span: Span, value: Any, key: str, on_change: Any) -> 
     if pd.isna(value):
         label += " :gray-badge[missing, filled in]"
         value = column.show(column.fill) if column.levels else column.fill
+    elif column.flag and not isinstance(value, str):
+        value = column.show(value)
     if column.levels:
         levels = list(dict.fromkeys([*column.levels[:_MOST_LEVELS], value]))
         st.selectbox(label, levels, **tied(key, value, on_change))

@@ -86,9 +86,11 @@ def explanations(verdicts: list[Verdict], spans: list[Span]) -> None:
             f"**{md(verdict.name)}** {says}\n\n{md(explanation.summary)}\n\n"
             f":material/swap_horiz: {_flip_sentence(verdict, spans)}"
         )
+        risk = result.estimator.risk_of_encoded(verdict.row[None])[0]
         words.caption(
-            f"It scores {result.test.accuracy.value:.1%} on {result.measured_on}; the majority "
-            f"{result.majority:.1%}."
+            f"Its risk of {md(result.table.classes[1])} here is **{risk:.0%}**. On "
+            f"{result.measured_on} it has {result.test.show('sensitivity')} sensitivity and "
+            f"{result.test.show('specificity')} specificity. Aim: {result.aim}."
         )
         with working:
             _working(verdict, explanation)

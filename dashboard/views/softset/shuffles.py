@@ -47,7 +47,7 @@ def shuffles_panel(result: Result) -> None:
 def _accuracy_figure(runs: list[Shuffled]) -> go.Figure:
     traces = []
     for run in runs:
-        experiment, found = run.result.experiment, run.result.fold_accuracies
+        experiment, found = run.result.experiment, run.result.fold_scores()
         name = (
             f"{plot_text(experiment.title)}<br><b>{found.mean():.1%} ± {100 * found.std():.1f}</b>"
         )

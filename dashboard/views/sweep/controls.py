@@ -7,7 +7,7 @@ import streamlit as st
 from dashboard.state import link, settings
 from dashboard.text import md
 from dashboard.widgets.controls import control, round_steps, tied
-from dashboard.widgets.settings import design_controls, parameter_controls
+from dashboard.widgets.settings import design_controls, metric_control, parameter_controls
 from pima_models.core.errors import InputError
 from pima_models.core.parameters import Choice, Integer, Real
 from pima_models.evaluation.axes import STEPS, Axis, read_range, sweepable, usual_values
@@ -20,7 +20,7 @@ _METHOD = Choice(
     "method",
     "Method",
     "Its other parameters stay as they are on its own page.",
-    options={name: method.title for name, method in METHODS.items() if sweepable(method)},
+    options={name: method.title for name, method in METHODS.items() if method.own_parameters},
 )
 _OPENING = "gp"
 _NOTHING = "none"
@@ -46,7 +46,8 @@ def choose_plan(table: Table) -> Plan:
         axes.append(_choose_axis(experiment, y, "sweep.y_values"))
 
     seeds = control(SEEDS, "sweep.seeds", Plan.seeds)
-    with st.expander("Preset and other parameters"):
+    metric_control()
+    with st.expander("Preset, aim and other parameters"):
         st.caption("A parameter that is being varied ignores its control here.")
         parameter_controls(method, table)
     with st.expander("Scoring and first seed"):

@@ -29,8 +29,8 @@ def take_away(found: Sweep, best: Cell, measure: str) -> None:
             help="The best setting is slow. Open it on its page for a report." if slow else None,
         )
         download("This table (CSV)", f"{stem}.csv", lambda: csv_bytes(lines))
-    address = link.address("sweep", _entries(found.plan))
-    link_and_program("sweep", address, _snippet(found.plan, best), not found.is_whole)
+    address = link.address("sweep", _entries(found.plan) | {"metric": found.metric})
+    link_and_program("sweep", address, _snippet(found, best), not found.is_whole)
 
 
 def report(found: Sweep, best: Cell, measure: str) -> str:
@@ -41,7 +41,7 @@ def report(found: Sweep, best: Cell, measure: str) -> str:
         maps = heat_figures(found, measure).items()
         figures = [chart.update_layout(title=side, margin_t=48) for side, chart in maps]
     findings = [
-        finding(found, best, measure),
+        finding(found, best),
         found.provenance + (" It was stopped early." if not found.is_whole else ""),
         "The charts show the whole sweep. The rest is the best setting, with the first seed.",
     ]
@@ -56,11 +56,12 @@ def _entries(plan: Plan) -> dict[str, str]:
     return settings.experiment_entries(plan.experiment) | entries
 
 
-def _snippet(plan: Plan, best: Cell) -> str:
+def _snippet(found: Sweep, best: Cell) -> str:
+    plan = found.plan
     return (
         "from pima_models.evaluation.sweep import Axis, Plan, sweep\n"
         f"{python_snippet([best.experiment])}\n"
         f"axes = {plan.axes!r}\n"
-        f"found = sweep(Plan(experiments[0], axes, seeds={plan.seeds}))\n"
+        f"found = sweep(Plan(experiments[0], axes, seeds={plan.seeds}), metric={found.metric!r})\n"
         "print(found.table().to_string())\n"
     )

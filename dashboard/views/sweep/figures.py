@@ -11,6 +11,7 @@ from dashboard.charts.heat_map import Square, heat_map, ticks
 from dashboard.text import plot_text
 from pima_models.core.parameters import Integer, Real
 from pima_models.evaluation.axes import Axis
+from pima_models.evaluation.metrics import METRIC, show_metric
 from pima_models.evaluation.sweep import OPTIMISM, Cell, Plan, Sweep
 from pima_models.rendering.palette import LIT, NEUTRAL
 
@@ -21,36 +22,29 @@ _GAP = "✕"
 class Measure(NamedTuple):
     label: str
     format: str  # understood by Python and Plotly alike
-    sides: dict[str, str]  # a field of `Trial` -> what it was measured on; held-out first
+    sides: dict[str, str]  # a trial's figure -> what it was measured on; held-out first
 
 
 MEASURES = {
-    "accuracy": Measure(
-        "Accuracy", ".1%", {"accuracy": "Held-out rows", "training_accuracy": "Training rows"}
-    ),
-    "auc": Measure("AUC", ".3f", {"auc": "Held-out rows", "training_auc": "Training rows"}),
-    "size": Measure("Size", ",.1f", {"size": "Model size"}),
-}
+    name: Measure(
+        label,
+        ".3f" if name == "auc" else ".1%",
+        {name: "Held-out rows", f"training_{name}": "Training rows"},
+    )
+    for name, label in METRIC.options.items()
+} | {"size": Measure("Size", ",.1f", {"size": "Model size"})}
 
 
-def best_cell(found: Sweep, measure: str) -> Cell | None:
-    return found.best(_judged_by(measure))
-
-
-def _judged_by(measure: str) -> str:
-    """The largest model is not the best one, so under size the most accurate is marked."""
-    return "accuracy" if measure == "size" else measure
-
-
-def finding(found: Sweep, best: Cell, measure: str) -> str:
-    name = _judged_by(measure)
-    score = f"{MEASURES[name].label} {best.mean(name):{MEASURES[name].format}}"
+def finding(found: Sweep, best: Cell) -> str:
+    score = f"{MEASURES[found.metric].label} {show_metric(found.metric, best.mean(found.metric))}"
     mean = f", the mean of {len(best.trials)} seeds" if best.trials[1:] else ""
     return f"★ Best: {score}{mean} ({setting_name(found.plan, best)}). {OPTIMISM}"
 
 
-def by_seed(cell: Cell) -> str:
-    return ", ".join(f"seed {trial.seed}: {trial.accuracy:.1%}" for trial in cell.trials)
+def by_seed(cell: Cell, metric: str) -> str:
+    return ", ".join(
+        f"seed {t.seed}: {show_metric(metric, t.figures[metric])}" for t in cell.trials
+    )
 
 
 def setting_name(plan: Plan, cell: Cell) -> str:
@@ -133,13 +127,12 @@ def _spread(
 
 
 def _curve_marks(found: Sweep, measure: str, places: Sequence[float]) -> list[go.Scatter]:
-    """The best setting, the majority's accuracy, and the settings that cannot run."""
-    cells, best, marks = found.cells, best_cell(found, measure), []
+    """The best setting, the majority's score, and the settings that cannot run."""
+    cells, best, marks = found.cells, found.best(), []
     if best is None:
         return []
     floor = min(score.low for cell in cells if (score := cell.score(measure)))
-    if measure == "accuracy":
-        majority = best.mean("majority")
+    if measure != "size" and (majority := best.mean(f"blind_{measure}")):
         line = {"color": NEUTRAL, "dash": "dot", "width": 1}
         ends = [places[0], places[-1]]
         marks.append(
@@ -174,7 +167,7 @@ def _curve_marks(found: Sweep, measure: str, places: Sequence[float]) -> list[go
 
 def heat_figures(found: Sweep, measure: str) -> dict[str, go.Figure]:
     """A map for each side, by its name. They share one scale, so that overfitting shows."""
-    plan, shown, best = found.plan, MEASURES[measure], best_cell(found, measure)
+    plan, shown, best = found.plan, MEASURES[measure], found.best()
     across, up = plan.axes
     titles = [plan.experiment.entry.parameter(axis.name).label for axis in plan.axes]
     means = [m for cell in found.cells for f in shown.sides if (m := cell.mean(f)) is not None]
@@ -219,5 +212,5 @@ def _hover(found: Sweep, cell: Cell, shown: Measure) -> str:
             mean, low, high = (f"{number:{shown.format}}" for number in score)
             lines.append(f"{name}: {mean} ({low} to {high})")
     if cell.trials:
-        lines += wrap(f"Accuracy with {by_seed(cell)}", 50)
+        lines += wrap(f"{MEASURES[found.metric].label} with {by_seed(cell, found.metric)}", 50)
     return "<br>".join(map(plot_text, lines))

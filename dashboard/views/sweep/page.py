@@ -1,5 +1,6 @@
 """The Sweep page."""
 
+from dataclasses import replace
 from functools import partial
 from time import monotonic
 from typing import Any
@@ -14,7 +15,6 @@ from dashboard.views.sweep.controls import choose_plan
 from dashboard.views.sweep.exports import take_away
 from dashboard.views.sweep.figures import (
     MEASURES,
-    best_cell,
     by_seed,
     curve_figure,
     curve_places,
@@ -26,14 +26,15 @@ from dashboard.widgets.controls import control
 from dashboard.widgets.heading import heading
 from pima_models.core.parameters import Choice
 from pima_models.evaluation.display import show_seconds
+from pima_models.evaluation.metrics import metric_words, show_metric
 from pima_models.evaluation.runner import check_work
 from pima_models.evaluation.sweep import Cell, Sweep, sweep
 
 _MEASURE = Choice(
     "measure",
     "Show",
-    "AUC is the chance that a positive row scores above a negative one.",
-    options={name: measure.label for name, measure in MEASURES.items()},
+    "The star stays on the best setting by “Judge by”, so you can see what that one costs.",
+    options={"judged": "What it is judged by"} | {name: m.label for name, m in MEASURES.items()},
 )
 _MOST_REASONS = 5
 _REDRAW_SECONDS = 1.5  # a chart is blank for a moment whenever its data change
@@ -45,7 +46,6 @@ def sweep_page() -> None:
         plan = choose_plan(table)
     summary = "Where training rows score far above held-out rows, the model is overfitting."
     heading("Sweep", f"One method, retrained across a range of settings. {summary}", table)
-    measure = link.read(_MEASURE, "sweep.measure", "accuracy")
 
     state, accepted = tracked("sweep"), False
     running: Sweep | None = None
@@ -55,7 +55,7 @@ def sweep_page() -> None:
         nonlocal running, drawn_at
         if running is None or monotonic() > drawn_at + _REDRAW_SECONDS:
             running, drawn_at = so_far, monotonic()
-        _draw(running, measure, "live")
+        _draw(*_as_asked(running), "live")
 
     with st.container(key="status"), mistakes_shown():
         for sentence in plan.warnings:
@@ -72,14 +72,22 @@ def sweep_page() -> None:
         return
     mark_stale(not (accepted and state.fresh), ["swept"])
     with st.container(key="swept"):
-        _show(state.value, measure)
+        _show(*_as_asked(state.value))
+
+
+def _as_asked(found: Sweep) -> tuple[Sweep, str]:
+    """The sweep under the visitor's metric, and the measure to draw."""
+    found = replace(found, chosen_metric=settings.chosen_metric())
+    measure = link.read(_MEASURE, "sweep.measure", "judged")
+    return found, found.metric if measure == "judged" else measure
 
 
 def _show(found: Sweep, measure: str) -> None:
-    if best := best_cell(found, measure):
+    best = found.best()
+    if best := best if best and best.score(measure) else None:
         if clicked := _draw(found, measure, "sweep", on_select="rerun", selection_mode="points"):
             _open(found, clicked)
-        st.markdown(md(finding(found, best, measure)))
+        st.markdown(md(finding(found, best)))
         _controls(found, best)
         band = (
             " Shading runs from the lowest seed to the highest."
@@ -90,9 +98,9 @@ def _show(found: Sweep, measure: str) -> None:
         st.caption(f"{md(found.provenance)}{band} {click}")
         varied = [found.plan.experiment.entry.parameter(axis.name) for axis in found.plan.axes]
         st.caption(" ".join(f"**{parameter.label}:** {parameter.help}" for parameter in varied))
-    elif found.best():
-        st.info("AUC is undefined here, since no split holds out rows of both classes.")
-        control(_MEASURE, "sweep.measure", "accuracy")
+    elif found.best("accuracy"):
+        st.info("That metric is undefined here, since no split holds out rows of both classes.")
+        control(_MEASURE, "sweep.measure", "judged")
     _show_gaps(found)
     if best:
         with st.expander("Table and take away"):
@@ -109,10 +117,11 @@ def _draw(found: Sweep, measure: str, key: str, **options: Any) -> Cell | None:
         return cells.get(points[0]["x"]) if points else None
 
     figures, clicked = heat_figures(found, measure), None
-    unit = {"accuracy": "accuracy (%)", "auc": "AUC", "size": plan.experiment.entry.size_unit}
+    units = {"auc": "AUC", "size": plan.experiment.entry.size_unit}
+    unit = units.get(measure, f"{label.lower()} (%)")
     for column, (name, figure) in zip(st.columns(len(figures)), figures.items(), strict=True):
         with column:
-            st.markdown(f"**{name}**: {unit[measure]}")
+            st.markdown(f"**{name}**: {unit}")
             event = plots.show(figure, f"{key} {name}", f"{name} at each setting", **options)
         for point in event.selection.points if options else []:
             clicked = found.cells[point["x"] * len(plan.axes[1].values) + point["y"]]
@@ -124,19 +133,22 @@ def _controls(found: Sweep, best: Cell) -> None:
     cells = {setting_name(found.plan, cell): cell for cell in found.cells if cell.trials}
     with st.container(horizontal=True, vertical_alignment="bottom"):
         with st.container(width=260):
-            control(_MEASURE, "sweep.measure", "accuracy")
+            control(_MEASURE, "sweep.measure", "judged")
         name = st.selectbox("Setting", cells, list(cells.values()).index(best))
         if st.button("Open on its page", icon=":material/arrow_forward:"):
             _open(found, cells[name])
-    seed = found.plan.experiment.seed
-    st.caption(f"Its accuracy with {by_seed(cells[name])}. It opens with seed {seed}.")
+    seed, scores = found.plan.experiment.seed, by_seed(cells[name], found.metric)
+    st.caption(f"Its {metric_words(found.metric)} with {scores}. It opens with seed {seed}.")
 
 
 def _open(found: Sweep, cell: Cell) -> None:
     """The axes are written into the link, or the opened setting could change their defaults."""
     if cell.trials[1:]:
-        seed, mean = cell.experiment.seed, cell.mean("accuracy")
-        note = f"Opened with seed {seed}. The sweep's {mean:.1%} is the mean of {by_seed(cell)}."
+        metric = found.metric
+        note = (
+            f"Opened with seed {cell.experiment.seed}. The sweep's {metric_words(metric)} of "
+            f"{show_metric(metric, cell.mean(metric))} is the mean of {by_seed(cell, metric)}."
+        )
         st.session_state.opened = cell.experiment, note
     link.update(
         {f"sweep.{letter}": a.name for letter, a in zip("xy", found.plan.axes, strict=False)}

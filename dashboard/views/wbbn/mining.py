@@ -46,7 +46,7 @@ def mining_panel(result: Result) -> None:
         else:
             st.info("None at these settings.")
     if len(result.estimator.history_) > 1:
-        st.markdown("**Accuracy as strong rules are added**")
+        st.markdown(f"**{result.curve_name} as strong rules are added**")
         learning_curve(result)
 
 

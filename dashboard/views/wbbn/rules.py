@@ -77,8 +77,9 @@ def _covered_rows(result: Result, conditions: tuple[Condition, ...], text: str) 
         f"{len(rows):,} {name} rows, {table.labels[rows].sum():,} with {md(table.classes[1])}"
         for name, rows in (("training", positions[~held_out]), ("held-out", positions[held_out]))
     ]
-    pairs, trained = result.estimator.details_.pairs, np.isin(positions, fold.train)
-    weights = pairs.record_weights(bin_rows(pairs.bins, result.matrix))
+    found, trained = result.estimator.details_, np.isin(positions, fold.train)
+    weights = found.pairs.record_weights(bin_rows(found.pairs.bins, result.matrix))
+    weights = weights * found.emphasis[table.labels]
     own = np.bincount(table.labels[positions[trained]], weights[positions[trained]], 2)
     heading = (
         f"**{md(text)}** covers {', and '.join(counts)}.\n\n"

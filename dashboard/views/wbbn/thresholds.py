@@ -10,7 +10,9 @@ from dashboard.charts.heat_map import Square, heat_map, ticks
 from dashboard.jobs.tracking import QUICK_SECONDS, track
 from dashboard.state import settings
 from dashboard.widgets.controls import tied
+from pima_models.evaluation.display import blind_sentence
 from pima_models.evaluation.experiment import Experiment
+from pima_models.evaluation.metrics import METRICS
 from pima_models.evaluation.result import Result
 from pima_models.evaluation.sweep import OPTIMISM
 from pima_models.studies.thresholds import GRID, Cell, grid_experiments, threshold_map
@@ -51,16 +53,16 @@ def thresholds_panel(result: Result) -> None:
         return
     left, right = st.columns(2, gap="medium")
     with left:
-        st.markdown(f"**Accuracy (%) on {result.measured_on}**")
-        _heat_map(result, cells, "accuracy", lambda cell: 100 * cell.accuracy, ".1f")
+        st.markdown(f"**{METRICS[result.metric][0]} (%) on {result.measured_on}**")
+        _heat_map(result, cells, "scores", lambda cell: 100 * cell.score, ".1f")
     with right:
         st.markdown("**Class rules that pass**")
         _heat_map(result, cells, "rules", lambda cell: cell.class_rules, ",")
-    support, confidence = best = max(cells, key=lambda pair: cells[pair].accuracy)
+    support, confidence = best = max(cells, key=lambda pair: cells[pair].score)
     st.caption(
-        f"Click a cell to use its thresholds. The best is {cells[best].accuracy:.1%}, at support "
-        f"{support:.0%} and confidence {confidence:.0%}. {OPTIMISM} Always answering the majority "
-        f"scores {result.majority:.1%}."
+        f"Click a cell to use its thresholds. The best is {cells[best].score:.1%}, at support "
+        f"{support:.0%} and confidence {confidence:.0%}. {OPTIMISM} "
+        + blind_sentence(result.metric, result.blind_score(result.metric))
     )
 
 

@@ -11,7 +11,7 @@ from dashboard.charts import plots
 from dashboard.jobs.tracking import QUICK_SECONDS, shared_run, track
 from dashboard.state import settings
 from dashboard.text import plot_text
-from pima_models.evaluation.metrics import show_metric
+from pima_models.evaluation.metrics import METRICS, metric_words
 from pima_models.evaluation.result import Result
 from pima_models.rendering.palette import CLASS_COLOURS
 from pima_models.rendering.wording import part_of, shorten
@@ -119,22 +119,19 @@ def _without_weights(result: Result) -> None:
     runs = {"With weights": result, "Without": state.value}
     st.dataframe(pd.DataFrame({name: _figures(run) for name, run in runs.items()}), alt="Both runs")
     ours, theirs = ({rule[:2] for rule in run.model.rules} for run in runs.values())
-    gain = result.test.accuracy.value - state.value.test.accuracy.value
-    low, high = result.test.accuracy[1:]
-    inside = low <= state.value.test.accuracy.value <= high
+    score, low, high = getattr(result.test, result.metric)
+    gain, inside = score - state.value.score(), low <= state.value.score() <= high
     st.caption(
-        f"On {result.measured_on}, weights change accuracy by {100 * gain:+.1f} points"
+        f"On {result.measured_on}, weights change {metric_words(result.metric)} by "
+        f"{100 * gain:+.1f} points"
         f"{', which is within its 95% interval' if inside else ''}. "
         f"Strong rules in common: {len(ours & theirs)}."
     )
 
 
 def _figures(result: Result) -> dict[str, str]:
-    test = result.test
     return {
-        "Accuracy": show_metric("accuracy", test.accuracy.value),
-        "Sensitivity": show_metric("sensitivity", test.sensitivity and test.sensitivity.value),
-        "AUC": show_metric("auc", test.auc and test.auc.value),
+        **{METRICS[m][0]: result.test.show(m) for m in (result.metric, "sensitivity", "auc")},
         CLASS_RULES: f"{result.estimator.details_.stages[CLASS_RULES]:,}",
         STRONG_RULES: f"{result.model.size}",
     }

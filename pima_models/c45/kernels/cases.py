@@ -65,9 +65,9 @@ class Batch(NamedTuple):
     weights: np.ndarray
 
     @classmethod
-    def root(cls, rows: int) -> "Batch":
-        everything = np.arange(rows, dtype=np.int32)
-        return cls(np.zeros(1, np.int64), np.array([0, rows]), everything, np.ones(rows))
+    def root(cls, weights: np.ndarray) -> "Batch":
+        everything = np.arange(len(weights), dtype=np.int32)
+        return cls(np.zeros(1, np.int64), np.array([0, len(weights)]), everything, weights)
 
     def part(self, low: int, high: int) -> "Batch":
         starts = self.starts[low : high + 1]

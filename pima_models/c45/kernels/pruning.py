@@ -19,14 +19,14 @@ class Pruning(NamedTuple):
 
 
 @kernel
-def cut_back(first: np.ndarray, width: np.ndarray, counts: np.ndarray, price: float) -> int:
-    """Make a leaf of each subtree whose added leaves save no more than `price` errors apiece.
+def cut_back(first: np.ndarray, width: np.ndarray, losses: np.ndarray, price: float) -> int:
+    """Make a leaf of each subtree whose added leaves save no more than `price` of loss apiece.
 
     The cuts are made in `width`, and the number of leaves left is returned.
     """
     costs, leaves = np.zeros(len(width)), np.zeros(len(width), np.int64)
     for node in range(len(width) - 1, -1, -1):
-        as_leaf = total_and_errors(counts[node])[1] + price
+        as_leaf = losses[node] + price
         for child in range(first[node], first[node] + width[node]):
             costs[node] += costs[child]
             leaves[node] += leaves[child]

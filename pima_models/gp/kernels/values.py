@@ -31,10 +31,11 @@ _summing_kernel = inner_kernel(fastmath={"reassoc", "contract"})
 
 
 class GeneValues(NamedTuple):
-    """`lines` holds a block of rows on each line: scratch, the outcome, inputs, then genes.
+    """`lines` holds a block of rows on each line: scratch, outcome, roots, inputs, then genes.
 
-    The first block is padded in front with a typical row. Each gene's value there is taken off
-    all its values, so the padding adds nothing to any sum.
+    The outcome and the genes' values are stored times the root of their row's weight, so that plain
+    dot products are weighted ones. The first block is padded in front with a typical row of no
+    weight. Each gene's value there is taken off all its values, to keep their precision.
     """
 
     lines: np.ndarray
@@ -47,21 +48,29 @@ class GeneValues(NamedTuple):
 
     @classmethod
     def of(
-        cls, terminals: Sequence[Any], matrix: np.ndarray, outcome: np.ndarray, pool: Pool
+        cls,
+        terminals: Sequence[Any],
+        matrix: np.ndarray,
+        outcome: np.ndarray,
+        weights: np.ndarray,
+        pool: Pool,
     ) -> Self:
         blocks = len(matrix) // _BLOCK_ROWS + 1
         width = math.ceil((len(matrix) + 1) / blocks / _VECTOR_ROWS) * _VECTOR_ROWS
         kept = min(len(pool.status), KEPT_BYTES // (4 * blocks * width))
         scratch = 1 + pool.nodes.shape[1].bit_length()
-        genes = scratch + (1 + len(terminals)) * blocks
+        genes = scratch + (2 + len(terminals)) * blocks
         lines = _aligned(genes + kept * (blocks - 1) + len(pool.status), width)
         columns = lines[scratch:genes].reshape(-1, blocks * width)
         padding = blocks * width - len(matrix)
-        columns[0, padding:] = outcome
-        for column, terminal in zip(columns[1:], terminals, strict=True):
+        columns[:2, :padding] = 0
+        columns[:2, padding:] = outcome * np.sqrt(weights), np.sqrt(weights)
+        for column, terminal in zip(columns[2:], terminals, strict=True):
             column[padding:] = terminal.scaled(matrix)
-        columns[:, :padding] = columns[:, padding:].mean(axis=1, keepdims=True)
-        return cls(lines, blocks, scratch, scratch + blocks, genes, kept, np.zeros(scratch, int))
+            column[:padding] = column[padding:].mean()
+        return cls(
+            lines, blocks, scratch, scratch + 2 * blocks, genes, kept, np.zeros(scratch, int)
+        )
 
 
 def _aligned(count: int, width: int) -> np.ndarray:
@@ -111,7 +120,7 @@ def _evaluate(values: GeneValues, pool: Pool, gene: int, block: int) -> int:
         else:
             # The lowest free line keeps the work in the fastest cache. It is never an argument's:
             # a loop that overwrote its input would not be vectorised.
-            stack[top] = trailing_zeros(~busy)  # type: ignore[call-arg]
+            stack[top] = trailing_zeros(~busy)  # type: ignore[call-arg, unused-ignore]
             busy |= 1 << stack[top]
             if kind != CONSTANT:
                 busy &= ~(1 << min(a, values.outcome) | 1 << min(b, values.outcome))
@@ -155,12 +164,13 @@ def _store(values: GeneValues, pool: Pool, gene: int, block: int, source: int) -
     lines, out, outcome = values.lines, _line(values, gene, block), values.outcome + block
     if block == 0:
         pool.offsets[gene] = lines[source, 0]
-    offset = pool.offsets[gene]
+    offset, roots = pool.offsets[gene], outcome + values.blocks
     total = squares = with_outcome = np.float32(0)
     for row in range(lines.shape[1]):
-        value = lines[source, row] - offset
+        root = lines[roots, row]
+        value = (lines[source, row] - offset) * root
         lines[out, row] = value
-        total += value
+        total += value * root
         squares += value * value
         with_outcome += value * lines[outcome, row]
     if pool.status[gene] == NEW:

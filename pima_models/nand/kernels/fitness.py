@@ -13,6 +13,7 @@ from pima_models.nand.kernels.genome import Genome, wire
 # finds both who is best and how good.
 POSITION = 1023
 _ROW = 256 * (POSITION + 1)  # what a right row adds to a rank
+_SHORTFALL, _SURPLUS = 64, 0.75  # what a case counts below the wanted sensitivity, and above it
 
 
 class Judge(NamedTuple):
@@ -25,6 +26,8 @@ class Judge(NamedTuple):
     signals: np.ndarray  # flat; for each block of patterns, a block for each of a gate's sources
     stride: int  # the count of those sources
     terms: np.ndarray  # (a word of `signals`, which patterns in it count, what each is worth)
+    case_terms: np.ndarray  # the same, for the positive rows that are found
+    cases_wanted: int  # what those must add up to; any shortfall comes off the fitness
     chain: np.ndarray
     sources: np.ndarray  # room for one circuit
 
@@ -36,25 +39,39 @@ class Population(NamedTuple):
     genes: np.ndarray  # [word]: the bits that belong to a chromosome
 
 
-def make_judge(genome: Genome, member: np.ndarray, labels: np.ndarray, penalty: float) -> Judge:
-    """`member` has a row for each bin and a column for each training row."""
-    patterns, leads = _merged(member, labels)
+def make_judge(
+    genome: Genome,
+    member: np.ndarray,
+    labels: np.ndarray,
+    penalty: float,
+    weights: np.ndarray | None = None,
+    sensitivity: float = 0.0,
+) -> Judge:
+    """`member` has a row for each bin and a column for each training row.
+
+    With a `sensitivity` to reach, cases beyond it count for little, and any short of it for much.
+    """
+    weights = np.ones(len(labels)) if weights is None else weights
+    # In units of the lighter class's rows, since patterns are worth whole numbers.
+    weights = weights / (np.bincount(labels, weights) / np.bincount(labels)).min()
+    patterns, leads, cases = _merged(member, labels, weights, bool(sensitivity))
     words = pack_words(patterns)
     blocks, stride = words.shape[1] // BLOCK, genome.bins + 1 + genome.gates
     signals = np.full((blocks, stride, BLOCK), -1, np.int64)
     signals[:, : genome.bins] = words.reshape(-1, blocks, BLOCK).transpose(1, 0, 2)
 
-    # Saying positive for a pattern gains its lead, which is counted one binary digit at a time.
-    digits = np.arange(int(np.abs(leads).max(initial=0)).bit_length())[:, None]
-    terms = []
-    for sign in (1, -1):
-        masks = pack_words(np.maximum(sign * leads, 0) >> digits & 1)
+    def terms(worth: np.ndarray, factor: int) -> np.ndarray:
+        """Saying positive for a pattern gains its worth, counted one binary digit at a time."""
+        digits = np.arange(int(worth.max(initial=0)).bit_length())[:, None]
+        masks = pack_words(np.maximum(worth, 0) >> digits & 1)
         digit, word = np.nonzero(masks)
         output = (word // BLOCK * stride + genome.bins + 1) * BLOCK + word % BLOCK
-        terms.append(np.column_stack([output, masks[digit, word], sign * _ROW << digit]))
+        return np.column_stack([output, masks[digit, word], factor * _ROW << digit])
 
-    gate_cost = round(penalty * len(labels) * _ROW) & ~POSITION
-    floor = gate_cost * genome.gates + _ROW * (1 + int(np.count_nonzero(labels == 0)))
+    gate_cost = round(penalty * weights.sum() * _ROW) & ~POSITION
+    wanted = int(np.ceil(sensitivity * cases.sum())) * _SHORTFALL * _ROW
+    floor = gate_cost * genome.gates + _ROW * (1 + round(weights[labels == 0].sum())) + wanted
+    floor += _ROW * len(leads) * bool(np.ptp(weights))  # for the rounding of their worths
     chain = genome.chain.ravel()
     return Judge(
         genome.bins,
@@ -63,29 +80,34 @@ def make_judge(genome: Genome, member: np.ndarray, labels: np.ndarray, penalty: 
         floor,
         signals.ravel(),
         stride,
-        np.vstack(terms),
+        np.vstack([terms(leads, 1), terms(-leads, -1)]),
+        terms(cases, _SHORTFALL),
+        wanted,
         chain,
         sources=chain.copy(),
     )
 
 
-def _merged(member: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The distinct patterns, and by how many rows the positive class leads in each.
+def _merged(
+    member: np.ndarray, labels: np.ndarray, weights: np.ndarray, counts_cases: bool
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The distinct patterns, by how much the positive class leads in each, and its cases.
 
-    They are sorted by that lead, so that most words need one term. An even pattern is left out.
+    They are sorted by that lead, so that most words need one term. An idle pattern is left out.
     """
-    packed = np.packbits(member, axis=0).T
-    pattern, distinct = distinct_rows(packed)
-    leads = np.bincount(pattern, 2.0 * labels - 1).astype(np.int64)
+    pattern, distinct = distinct_rows(np.packbits(member, axis=0).T)
+    negative, positive = (np.bincount(pattern, weights * (labels == label)) for label in (0, 1))
+    share, counted = (_SURPLUS, positive) if counts_cases else (1.0, 0 * positive)
+    leads, cases = np.rint([share * positive - negative, counted]).astype(np.int64)
     order = np.argsort(leads, kind="stable")
-    order = order[leads[order] != 0]
-    return np.unpackbits(distinct[order].T, axis=0, count=len(member)), leads[order]
+    order = order[(leads[order] != 0) | (cases[order] != 0)]
+    return np.unpackbits(distinct[order].T, axis=0, count=len(member)), leads[order], cases[order]
 
 
 @inner_kernel
 def rate(judge: Judge, population: Population, who: int) -> None:
     """Run one individual's circuit, and set its rank."""
-    signals, sources, terms = judge.signals, judge.sources, judge.terms
+    signals, sources = judge.signals, judge.sources
     for slot in range(len(sources)):
         sources[slot] = judge.chain[slot]
     count = wire(population.words, who, population.read, sources, judge.bins, judge.list_words)
@@ -95,10 +117,18 @@ def rate(judge: Judge, population: Population, who: int) -> None:
             one, other = sources[np.uint64(2 * gate)], sources[np.uint64(2 * gate + 1)]
             nand_blocks(signals, start + judge.bins + 1 + gate, start + one, start + other)
         start += judge.stride
-    fitness = judge.floor - judge.gate_cost * count
-    for term in range(len(terms)):
-        fitness += count_ones(signals[np.uint64(terms[term, 0])] & terms[term, 1]) * terms[term, 2]
+    fitness = judge.floor - judge.gate_cost * count + _total(signals, judge.terms)
+    if judge.cases_wanted:
+        fitness -= max(judge.cases_wanted - _total(signals, judge.case_terms), 0)
     population.ranks[who] = fitness | who
+
+
+@inner_kernel
+def _total(signals: np.ndarray, terms: np.ndarray) -> int:
+    total = 0
+    for term in range(len(terms)):
+        total += count_ones(signals[np.uint64(terms[term, 0])] & terms[term, 1]) * terms[term, 2]
+    return total
 
 
 @inner_kernel

@@ -18,7 +18,7 @@ def _metric(name: str, result: Result) -> float:
 
 
 def _sd_over_splits(result: Result) -> float:
-    return stdev(result.fold_accuracies.tolist())
+    return stdev(result.fold_scores().tolist())
 
 
 def _ergodicity(result: Result) -> float:

@@ -132,7 +132,7 @@ def soft_facts(trials: Trials) -> Iterator[str]:
     complete = trials.original.prepared("drop")
     frame, labels = complete.frame, complete.labels
     for name, title in (("softset-mean", "mean"), ("softset-percent", "percentage")):
-        scores = np.concatenate([r.fold_accuracies for r in trials.as_published(name)]).tolist()
+        scores = np.concatenate([r.fold_scores() for r in trials.as_published(name)]).tolist()
         yield (
             f"The {title} classifier averages {fmean(scores):.1%}, with a standard deviation of "
             f"{100 * stdev(scores):.0f} points from split to split."
@@ -218,7 +218,7 @@ def classroom_facts(trials: Trials) -> Iterator[str]:
         f"On the original, filling gaps with per-class medians before splitting takes a random "
         f"forest from {honest:.1%} to {leaked:.1%}."
     )
-    scores = trials.run(luck_experiment(trials.original)).fold_accuracies
+    scores = trials.run(luck_experiment(trials.original)).fold_scores()
     yield (
         f"On the original, one logistic regression scores from {min(scores):.1%} to "
         f"{max(scores):.1%} over {len(scores):,} random 80/20 splits."

@@ -21,7 +21,11 @@ from pima_models.core.method import Method
 from pima_models.core.model import Explanation, ReadableModel
 from pima_models.core.progress import Progress
 from pima_models.core.schema import Schema
+from pima_models.learning.aim import Aim, Rows
+from pima_models.learning.risk import Calibration
+from pima_models.learning.sampling import sample_rows
 
+_CALIBRATION_ROWS = 10_000
 Details = TypeVar("Details")
 
 _DOCSTRING = """{summary}
@@ -41,6 +45,8 @@ history_ : sequence of (int, ReadableModel)
     The best model at steps of the training, where it has steps.
 details_ : {details}
     What else the training found.
+aim_ : Aim
+    The aim that was in force, with `auto` settled.
 classes_ : ndarray
     The labels, as they were given.
 """
@@ -68,6 +74,8 @@ class ReadableClassifier(ClassifierMixin, BaseEstimator, Generic[Details]):
     A subclass is a dataclass whose fields are its parameters, with the `tuned` values as defaults.
     """
 
+    aim: str = "auto"
+    min_sensitivity: float = 0.8
     random_state: Any = 0
 
     entry: ClassVar[Method]  # in the registry
@@ -80,17 +88,15 @@ class ReadableClassifier(ClassifierMixin, BaseEstimator, Generic[Details]):
         if "entry" in vars(cls):
             cls.__doc__ = _docstring(cls)
 
-    def _train(
-        self, matrix: np.ndarray, labels: np.ndarray, seed: int
-    ) -> Iterator[Checkpoint[Details]]:
-        """Learn from rows encoded by `self.schema_`, with 1 for the positive class.
+    def _train(self, rows: Rows, seed: int) -> Iterator[Checkpoint[Details]]:
+        """Learn from rows encoded by `self.schema_`, towards their aim.
 
         Yield a checkpoint every few hundredths of a second, and one at the end. Training may be
         stopped at any of them, and what it learns must not depend on where they fall.
         """
         raise NotImplementedError
 
-    def choose(self, candidates: Sequence[Any]) -> ReadableModel:
+    def choose(self, candidates: Sequence[Any], rows: Rows) -> ReadableModel:
         """The model to keep, of several that one training has found."""
         raise NotImplementedError
 
@@ -113,6 +119,7 @@ class ReadableClassifier(ClassifierMixin, BaseEstimator, Generic[Details]):
         self,
         X: Any,
         y: Any,
+        sample_weight: Any = None,
         *,
         progress: Progress[Self] | None = None,
         class_names: Sequence[str] | None = None,
@@ -125,17 +132,20 @@ class ReadableClassifier(ClassifierMixin, BaseEstimator, Generic[Details]):
             setattr(trainer, parameter.name, parameter.check(getattr(self, parameter.name)))
         trainer.check_settings()
 
-        rows = trainer._validated(X, y, reset=True)
-        labels = trainer._learn_classes(y, len(rows))
+        table = trainer._validated(X, y, reset=True)
+        weights = None if sample_weight is None else _checked_weights(sample_weight, len(table))
+        if weights is not None and not weights.all() and len(y := column_or_1d(y)) == len(table):
+            table, y, weights = table[weights > 0], y[weights > 0], weights[weights > 0]
+        labels = trainer._learn_classes(y, len(table))
         trainer.declared_order_, trainer.declared_count_ = trainer._declared_classes(y)
         names = class_names or [str(label) for label in trainer.classes_]
-        trainer.schema_ = Schema.learn(rows, [names[i] for i in trainer._order])
-        matrix = trainer.schema_.encode(rows, self.imputes)
-        for done, learnt in trainer._train(matrix, labels, _seed(self.random_state)):
-            if progress and progress(done, partial(trainer._snapshot, learnt)):
+        trainer.schema_ = Schema.learn(table, [names[i] for i in trainer._order])
+        rows = trainer.aimed_rows(trainer.schema_.encode(table, self.imputes), labels, weights)
+        for done, learnt in trainer._train(rows, _seed(self.random_state)):
+            if progress and progress(done, partial(trainer._snapshot, learnt, rows)):
                 break
         given = {field.name: getattr(self, field.name) for field in fields(self)}
-        self.__dict__ = vars(trainer._snapshot(learnt)) | given
+        self.__dict__ = vars(trainer._snapshot(learnt, rows)) | given
         return self
 
     def predict_proba(self, X: Any) -> np.ndarray:
@@ -145,6 +155,27 @@ class ReadableClassifier(ClassifierMixin, BaseEstimator, Generic[Details]):
     def predict(self, X: Any) -> np.ndarray:
         matrix = self.encode(X)
         return self.classes_[self._order][self.model_.probabilities(matrix).argmax(axis=1)]
+
+    def risk(self, X: Any) -> np.ndarray:
+        """Each row's calibrated probability of the positive class, learnt from the training rows.
+
+        It does not depend on the cut-off, so under most aims one half is not where verdicts change.
+        """
+        return self.risk_of_encoded(self.encode(X))
+
+    def risk_of_encoded(self, matrix: np.ndarray) -> np.ndarray:
+        if self.calibration_ is None:
+            raise InputError("A risk needs two classes.")
+        return self.calibration_.risk(self.model_.log_odds(matrix))
+
+    def aimed_rows(self, matrix: np.ndarray, labels: np.ndarray, weights: Any = None) -> Rows:
+        return Rows.of(matrix, labels, weights, Aim(self.aim, self.min_sensitivity))
+
+    def calibrate(self, rows: Rows) -> Calibration | None:
+        if len(self.classes_) > 2:
+            return None
+        some = rows.only(sample_rows(rows.labels, _CALIBRATION_ROWS))
+        return Calibration.fit(self.model_.log_odds(some.matrix), some.labels, some.given)
 
     def explain(self, row: Any) -> Explanation:
         """Why a row, given as a one-row table, a Series or a list, gets its verdict."""
@@ -197,14 +228,15 @@ class ReadableClassifier(ClassifierMixin, BaseEstimator, Generic[Details]):
         found = pd.Index(self.classes_).get_indexer(declared)
         return self._order[found[found >= 0]], len(declared)
 
-    def _snapshot(self, learnt: Callable[[], Learnt]) -> Self:
+    def _snapshot(self, learnt: Callable[[], Learnt], rows: Rows) -> Self:
         fitted = copy.copy(self)
-        fitted._keep(learnt())
+        fitted._keep(learnt(), rows)
         return fitted
 
-    def _keep(self, learnt: Learnt[Details]) -> None:
+    def _keep(self, learnt: Learnt[Details], rows: Rows) -> None:
         self.model_, self.history_, self.details_ = learnt.model, learnt.history, learnt.details
         self.candidates_, self.edited_parts_ = learnt.candidates, learnt.edited_parts
+        self.aim_, self.calibration_ = rows.aim, self.calibrate(rows)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -232,6 +264,15 @@ def _docstring(estimator: Any) -> str:
         details=getattr(details, "__name__", details),
     )
     return text + (f"\nReferences\n----------\n{fill(entry.paper, 96)}\n" if entry.paper else "")
+
+
+def _checked_weights(given: Any, rows: int) -> np.ndarray:
+    weights = np.asarray(given, float)
+    if weights.shape != (rows,) or not np.isfinite(weights).all() or (weights < 0).any():
+        raise InputError(f"sample_weight must be a number of 0 or more for each of {rows} rows.")
+    if not weights.any():
+        raise InputError("Every sample weight is zero.")
+    return weights
 
 
 def _seed(random_state: Any) -> int:
