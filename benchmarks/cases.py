@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import cache
 from statistics import fmean
+from typing import Any
 
 from sklearn.tree import DecisionTreeClassifier
 
@@ -13,6 +14,7 @@ from pima_models.learning.features import Features
 from pima_models.tables.reader import read_table
 from pima_models.tables.table import Table
 
+_INJURY = "clinically.important.brain.injury"
 # For each table, the outcome as a condition on its columns, and the inputs; `-` leaves some out.
 CHOSEN_ON = {
     "survival/flchain": ("death == 1", "age sex kappa lambda creatinine mgus"),
@@ -26,8 +28,6 @@ CHOSEN_ON = {
         "outcome == '1_yes'",
         "site age risk gender sod pep recpanc difcan rx",
     ),
-}
-REPORTED_ON = {
     "survival/nafld1": ("status == 1", "age male weight height bmi"),
     "survival/rotterdam": ("death == 1", "- pid rtime recur dtime death"),
     "survival/pbc": ("status == 2", "- id time status"),
@@ -38,6 +38,19 @@ REPORTED_ON = {
     "AER/DoctorVisits": ("visits > 0", "- visits"),
     "Stat2Data/NCbirths": ("Low == 1", "Plural Sex MomAge Weeks Marital Gained Smoke MomRace"),
 }
+REPORTED_ON = {
+    "DAAG/headInjury": (f"`{_INJURY}` == 1", f"- {_INJURY}"),
+    "DAAG/monica": ("outcome == 'dead'", "sex age yronset premi smstat diabetes highbp hichol"),
+    "MASS/birthwt": ("low == 1", "- low bwt"),
+    "MASS/Melanoma": ("status == 1", "- time status"),
+    "survival/mgus2": ("futime < 24 and death == 1", "age sex hgb creat mspike"),
+    "survival/retinopathy": ("status == 1", "laser eye age type trt risk"),
+    "KMsurv/kidtran": ("delta == 1", "gender race age"),
+    "AER/HealthInsurance": ("health == 'no'", "- health"),
+    "COUNT/badhealth": ("badh == 1", "numvisit age"),
+    "wooldridge/alcohol": ("abuse == 1", "age educ married famsize white mothalc fathalc beertax"),
+}
+_DESIGN: dict[str, Any] = {"protocol": "cv", "folds": 5, "repeats": 3}
 NAMES = [*(name for name, method in METHODS.items() if method.page), "logistic"]
 
 
@@ -55,12 +68,12 @@ def health_table(name: str) -> Table:
 
 
 def scores(table: str, name: str, **settings: object) -> Metrics:
-    return run(Experiment(health_table(table), name, "tuned", settings, "cv", folds=5)).test
+    return run(Experiment(health_table(table), name, "tuned", settings, **_DESIGN)).test
 
 
 def cart_auc(table: str) -> float:
     """scikit-learn's tree with ten leaves, on the same folds."""
-    result = run(Experiment(health_table(table), "majority", protocol="cv", folds=5))
+    result = run(Experiment(health_table(table), "majority", **_DESIGN))
     values = Features.learn(result.model.schema, result.matrix).of(result.matrix)
     labels, areas = result.table.labels, []
     for fold in result.folds:
@@ -79,11 +92,13 @@ def case_lines(tables: Sequence[str] = (*REPORTED_ON, "brfss")) -> Iterator[Line
     for name, settings in [*((name, {}) for name in NAMES), ("logistic", {"aim": "balanced"})]:
         default = [scores(table, name, **settings) for table in tables]
         sensitive = [scores(table, name, aim="sensitivity") for table in tables]
-        yield {
+        line = {
             "Method": f"{name}, weighted" if settings else name,
             "Balanced accuracy %": f"{100 * mean(default, 'balanced_accuracy'):.1f}",
             "AUC": f"{mean(default, 'auc'):.3f}",
             "Sensitivity %": f"{100 * mean(sensitive, 'sensitivity'):.1f}",
             "Specificity %": f"{100 * mean(sensitive, 'specificity'):.1f}",
         }
-    yield {"Method": "CART, 10 leaves", "": "", "AUC": f"{fmean(map(cart_auc, tables)):.3f}"}
+        yield line
+    area = f"{fmean(map(cart_auc, tables)):.3f}"
+    yield dict.fromkeys(line, "") | {"Method": "CART, 10 leaves", "AUC": area}

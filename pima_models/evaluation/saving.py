@@ -20,6 +20,8 @@ _UNPRUNED_FOR_RISK = {"prune_by": "errors", "leaf_share": 0.0}
 _IMPLIED_IN_1: dict[str, dict[str, Any]] = {
     "nand-ga": {"taught_cuts": True},
     "nand-ebbm": {"taught_cuts": True},
+    "softset-mean": {"select": False},
+    "softset-percent": {"select": False},
     "c45": _UNPRUNED_FOR_RISK,
     "neuro-fuzzy": _UNPRUNED_FOR_RISK | {"decision": "centroid"},
 }

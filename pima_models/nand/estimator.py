@@ -131,10 +131,11 @@ class GeneticNand(NandNetwork):
 class SwarmNand(NandNetwork):
     entry = ENTRIES["nand-ebbm"]
 
+    size_penalty: float = 0.0005
     zor_range: int = 0
-    zoo_range: int = 5
+    zoo_range: int = 10
     zoa_range: int = 100
-    repulsion_rate: float = 0.15
+    repulsion_rate: float = 0.3
     orientation_rate: float = 0.5
     attraction_rate: float = 0.25
     follow_worse: bool = False

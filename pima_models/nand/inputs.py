@@ -24,7 +24,7 @@ TABLE_1 = {
 }
 MOST_LEVELS = 12  # of a text column; rows with a rarer level are in none of its bins
 _CANDIDATES = 16  # the quantiles among which cuts are learnt
-_CHANCE = 6  # a gain in purity is about a chi-square, which chance seldom takes above this
+_CHANCE = 12  # a gain in purity is about a chi-square, which chance seldom takes above this
 _MOST_CELLS, _MOST_ROWS = 1_000_000, 20_000  # a sample of this size places cuts and ranks inputs
 
 

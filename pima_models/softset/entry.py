@@ -7,7 +7,7 @@ PROTOCOL = PaperProtocol("shuffled", "drop", test_share=0.3, repeats=30)
 _PAPER = (
     "Giziński, Rolnik and Sigulski (2022), CEUR Workshop Proceedings, the sections on soft sets."
 )
-_TUNING = "Tuned weighs each input by how far the classes differ in it, and learns a threshold."
+_TUNING = "Tuned weighs inputs by class differences, leaves out repeats, and learns a threshold."
 _PARAMETERS = (
     Choice(
         "weighting",
@@ -22,6 +22,14 @@ _PARAMETERS = (
             "fitted": "Weights by logistic regression",
             "majority": "Most above the mean",
         },
+    ),
+    Flag(
+        "select",
+        "Leave out repeats",
+        "Inputs are added one at a time, for as long as the totals part the classes better. "
+        "Otherwise two inputs that say the same count twice.",
+        paper=False,
+        when={"weighting": ("difference",)},
     ),
     Flag(
         "fit_threshold",

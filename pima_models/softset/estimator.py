@@ -24,7 +24,8 @@ class _SoftSetClassifier(ReadableClassifier[None]):
     weighting: str = "difference"
     fit_threshold: bool = True
     scaling: str = "raw"
-    most_inputs: int = 20
+    most_inputs: int = 40
+    select: bool = True
     shrinkage: float = 10.0
 
     def _pairing(self, values: np.ndarray, labels: np.ndarray) -> Pairing:
@@ -44,6 +45,11 @@ class _SoftSetClassifier(ReadableClassifier[None]):
         values = inputs.of(matrix)
         pairing = self._pairing(values, labels)
         model = SoftSet(self.schema_, inputs, pairing, self._weights(pairing, values, rows))
+        if self.select and self.weighting == "difference":
+            kept = parting_inputs(np.diff(model.products(values), axis=1)[:, 0], rows)
+            inputs, values = inputs.only(kept), values[:, kept]
+            pairing = self._pairing(values, labels)
+            model = SoftSet(self.schema_, inputs, pairing, model.weights[:, kept])
         if self.fit_threshold or rows.aim.kind != "accuracy":
             model = model.with_cutoff(rows.cutoff(model.margins(matrix)))
         yield 1.0, lambda: Learnt(model, None)
@@ -110,6 +116,25 @@ def difference_weights(firsts: np.ndarray, labels: np.ndarray, weights: np.ndarr
     variance = np.average((firsts - np.average(firsts, 0, weights)) ** 2, 0, weights)
     # Both classes' pairs speak for the same input, so each takes half.
     return _table((positive - negative) / np.where(variance > 1e-18, variance, 1.0) / 2)
+
+
+def parting_inputs(leads: np.ndarray, rows: Rows) -> np.ndarray:
+    """Inputs are added for as long as the sum of their `leads` parts the classes better.
+
+    Each weight is found alone, so an input that repeats another would count twice.
+    """
+    means = np.array([np.average(leads, 0, rows.weights * (rows.labels == c)) for c in (0, 1)])
+    gaps, within = means[1] - means[0], leads - means[rows.labels]
+    scatter = within.T * rows.weights @ within / rows.weights.sum()
+    kept, best = np.zeros(len(gaps), bool), -np.inf
+    while not kept.all():
+        variances = kept @ scatter @ kept + 2 * kept @ scatter + scatter.diagonal()
+        separations = (gaps @ kept + gaps) / np.sqrt(variances.clip(0) + 1e-9)
+        separations = np.where(kept, -np.inf, separations.round(9))
+        if separations.max() <= best:
+            break
+        kept[separations.argmax()], best = True, separations.max()
+    return np.flatnonzero(kept)
 
 
 def fitted_weights(
