@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from pima_models.core.method import Method
+from pima_models.core.method import AIMING, Method
 from pima_models.core.parameters import Parameter
 from pima_models.evaluation.experiment import DESIGN, design_defaults
 from pima_models.methods import METHODS
@@ -11,7 +11,8 @@ from pima_models.methods import METHODS
 _OPENING = """# Parameters
 
 A parameter has the same name in `make_model`, in `--set NAME=VALUE` and, as `METHOD.NAME`, in a
-link. `python -m pima_models.reference` writes this page from the registry.
+link. Scoring and the aim hold for all methods, so a link gives their names alone.
+`python -m pima_models.reference` writes this page from the registry.
 
 ## Scoring
 
@@ -25,19 +26,20 @@ These are keywords of `Experiment` and options of the commands. Under a paper's 
 def parameter_reference() -> str:
     defaults = design_defaults("holdout")
     lines = [_OPENING, *(_line(setting, defaults[setting.name]) for setting in DESIGN)]
-    for method in METHODS.values():
-        if method.parameters:
-            lines += _section(method)
-    plain = ", ".join(f"`{name}`" for name, method in METHODS.items() if not method.parameters)
-    return "\n".join([*lines, "\n## Without parameters\n", plain, ""])
+    lines += _section("The aim, of every method and baseline", METHODS["logistic"], AIMING)
+    for name, method in METHODS.items():
+        if method.own_parameters:
+            lines += _section(f"`{name}`: {method.title}", method, method.own_parameters)
+    plain = ", ".join(f"`{name}`" for name, m in METHODS.items() if not m.own_parameters)
+    return "\n".join([*lines, "\n## With no parameters of their own\n", plain, ""])
 
 
-def _section(method: Method) -> list[str]:
+def _section(title: str, method: Method, parameters: tuple[Parameter, ...]) -> list[str]:
     tuned, paper = method.settings("tuned"), method.settings("paper")
     return [
-        f"\n## `{method.name}`: {method.title}\n",
+        f"\n## {title}\n",
         "| Name | Meaning | Values | `tuned` | `paper` |\n|---|---|---|---|---|",
-        *(_line(each, tuned[each.name], paper[each.name]) for each in method.parameters),
+        *(_line(each, tuned[each.name], paper[each.name]) for each in parameters),
     ]
 
 

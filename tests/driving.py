@@ -83,7 +83,8 @@ def shown(app, slot):
 def texts(app):
     """The page's sentences, without Markdown's escapes."""
     elements = [*app.markdown, *app.caption, *app.info, *app.warning]
-    return " ".join(element.value for element in elements).replace("\\", "").replace("\u2060", "")
+    joined = " ".join(element.value for element in elements)
+    return joined.replace("\\", "").replace("\u2060", "").replace("\xa0", " ")
 
 
 def free_port():

@@ -44,7 +44,10 @@ def show(chart: go.Figure, key: str, alt: str, **options: Any) -> Any:
 
 
 def show_diagram(source: str, alt: str, height: int = 400) -> None:
-    """Draw Graphviz source as large as it fits in the width and `height`, but always legibly."""
+    """Draw Graphviz source as large as it fits in the width and `height`, but always legibly.
+
+    No two diagrams on a page may have the same `alt`.
+    """
     # The browser spends half a second morphing a graph into the next, unless its name changes.
     named = f"digraph g{crc32(source.encode())} {source[source.index('{') :]}"
     with st.container(key=f"diagram-{height}-{crc32(alt.encode())}", gap=None):

@@ -30,7 +30,7 @@ LESSONS = {
         "c45",
         {"c45.preset": "paper", "protocol": "cv"},
         "This large tree scores far better on its **training** rows than on held-out ones. The "
-        "**Tuned** tree has less than half the leaves, and does as well on new rows.",
+        "**Tuned** tree has about half the leaves, and does as well on new rows.",
     ),
     "search": Lesson(
         "Is a longer search a better one?",

@@ -27,6 +27,6 @@ def both_presets(experiment: Experiment) -> None:
         paper, tuned = state.value
         metric = tuned.metric
         st.caption(
-            f"{METRICS[metric][0]}: paper&nbsp;**{paper.test.show(metric)}**, "
-            f"tuned&nbsp;**{tuned.test.show(metric)}**"
+            f"{METRICS[metric][0]}: paper\xa0**{paper.test.show(metric)}**, "
+            f"tuned\xa0**{tuned.test.show(metric)}**"
         )

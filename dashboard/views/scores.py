@@ -45,10 +45,10 @@ def score_card(result: Result, previous: Result | None = None) -> None:
     if blind := result.blind_score(lead):
         figures["Majority"] = show_metric(lead, blind)
     figures["Training"] = result.train.show(lead)
-    parts = [f"{name}&nbsp;**{figure}**" for name, figure in figures.items()]
-    size = show_size(result).replace(" ", "&nbsp;")
+    parts = [f"{name} **{figure}**" for name, figure in figures.items()]
+    parts += [f"**{show_size(result)}**", show_seconds(result.seconds)]
     scores.markdown(
-        " · ".join([*parts, f"**{size}**", show_seconds(result.seconds).replace(" ", "&nbsp;")]),
+        " · ".join(part.replace(" ", "\xa0") for part in parts),
         help="  \n".join(f"{METRICS[name][0]}: {METRICS[name][1]}" for name in others)
         + f"  \nMajority: the {label.lower()} of always answering the commoner class."
         + f"  \nTraining: the {label.lower()} on the rows that it learnt from.",

@@ -6,6 +6,7 @@ from typing import Any
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from dashboard.state import link
 from dashboard.text import md
 from pima_models.core.errors import InputError
 
@@ -14,20 +15,22 @@ def upload_box(label: str, receive: Callable[[str, bytes], None], **options: Any
     """Hand each file's name and content to `receive`, and show why it refuses one."""
     # A new key empties the box, so that the same file can be given again.
     key = f"upload {st.session_state.setdefault('upload count', 0)} {label}"
+    box = st.session_state.page, label, link.entries().get("table")
 
     def received() -> None:
         if not (upload := st.session_state[key]):
             return
         st.session_state["upload count"] += 1
+        st.session_state.refusals = {}
         if context := get_script_run_ctx():  # it would keep its own copy for the whole session
             context.uploaded_file_mgr.remove_session_files(context.session_id)
         try:
             receive(upload.name, upload.getvalue())
         except InputError as error:
-            st.session_state.refusal = f"{upload.name}: {error}"
+            st.session_state.refusals = {box: f"{upload.name}: {error}"}
 
     st.file_uploader(label, key=key, on_change=received, **options)
-    if refusal := st.session_state.pop("refusal", None):
+    if refusal := st.session_state.get("refusals", {}).get(box):
         st.error(md(refusal), title="That file could not be read. Your work is as it was.")
 
 

@@ -77,7 +77,7 @@ _PARAMETERS = (
     ),
     Integer(
         "top_up",
-        "Add made-up rows, up to",
+        "Fill up with made-up rows to",
         "A table with fewer rows is filled up with mixed rows, put together from training rows "
         "and labelled by an additive model. The tree then copies that model: it is not C4.5's.",
         paper=0,

@@ -27,7 +27,7 @@ class C45Classifier(ReadableClassifier[Growth]):
     smallest_leaf: int = 2
     prune: bool = True
     prune_by: str = "risk"
-    leaf_share: float = 0.04
+    leaf_share: float = 0.03
     confidence: float = 0.1
     raising: bool = True
     grouping: bool = True

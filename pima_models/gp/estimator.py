@@ -73,7 +73,8 @@ class MultigeneClassifier(ReadableClassifier[Front]):
         search = Search(settings, terminals, matrix, labels, *sizes, rows.weights)
         # Each cell comes from a row of its own, so the model holds no patient's record.
         drawn = random.integers(len(matrix), size=(_PROBES, matrix.shape[1]))
-        probes = np.take_along_axis(matrix, drawn, 0)
+        # The ends scale to exactly 0 and 1, where a protected function may jump.
+        probes = np.vstack([np.take_along_axis(matrix, drawn, 0), matrix.min(0), matrix.max(0)])
         equation = partial(Equation, self.schema_, terminals, probes, emphasis=rows.emphasis)
         best = constant = equation(search.constant)
         history: list[tuple[int, Equation]] = []

@@ -52,7 +52,8 @@ def test_tuned_groups_levels_and_ignores_those_that_say_nothing():
             "kind": np.array(list("abcdefghijkl"))[kinds],
         }
     )
-    fitted = make_model("c45").fit(frame, (kinds % 6 == 0) ^ (rng.random(600) < 0.1))
+    labels = (kinds % 6 == 0) ^ (rng.random(600) < 0.1)
+    fitted = make_model("c45", prune_by="errors", aim="accuracy").fit(frame, labels)
     assert list(fitted.model_.table()["If"]) == ["kind not in {a, g}", "kind in {a, g}"]
     assert (fitted.predict(frame) == (kinds % 6 == 0)).all()
     assert make_model("c45").fit(frame, kinds % 3).score(frame, kinds % 3) == 1
@@ -80,7 +81,7 @@ def test_a_large_diagram_is_folded_but_shows_a_rows_whole_path(stand_in):
     tree = fitted.model_
     assert tree.diagram(boxes=9).count("->") < 9 < tree.size
     for row in fitted.encode(stand_in.frame.dropna()[:20]):
-        assert tree.diagram(row, boxes=9).count("penwidth=4]") == len(tree.reached(row))
+        assert tree.diagram(row, boxes=9).count("penwidth=4]") == 2 * len(tree.reached(row)) - 1
 
 
 def test_tuned_matches_j48_on_the_original_with_fewer_leaves(original):

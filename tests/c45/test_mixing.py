@@ -38,5 +38,5 @@ def test_topping_up_keeps_the_training_rows_and_invents_no_value(stand_in):
 def test_mixing_does_not_blur_a_sharp_pattern(pattern):
     frame = pd.DataFrame(np.random.default_rng(0).random((2500, 6)), columns=list("abcdef"))
     labels = frame.eval(pattern)
-    fitted = make_model("c45").fit(frame[:500], labels[:500])
+    fitted = make_model("c45", top_up=5000, leaf_share=0).fit(frame[:500], labels[:500])
     assert fitted.score(frame[500:], labels[500:]) > 0.98

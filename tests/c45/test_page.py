@@ -26,9 +26,9 @@ def test_the_pruned_tree_stands_left_of_the_unpruned(open_app, prune):
 
 def test_a_branch_of_a_large_tree_can_be_enlarged(open_app):
     app = open_app("c45", {"c45.prune": "false"})
-    assert "\n0 -> " in diagrams(app)[0]
+    assert "\t0 -> " in diagrams(app)[0]
     next(box for box in app.selectbox if box.label == "Branch").select_index(0)
-    assert "\n0 -> " not in diagrams(settle(app))[0]
+    assert "\t0 -> " not in diagrams(settle(app))[0]
 
 
 def test_the_tree_is_drawn_and_a_click_on_a_rule_lists_its_rows(page):
@@ -36,6 +36,6 @@ def test_the_tree_is_drawn_and_a_click_on_a_rule_lists_its_rows(page):
     wait_until_idle(page)
     page.locator(".st-key-picture .node", has_text="Glucose").first.wait_for()
     tabs = page.locator(".st-key-tabs")
-    tabs.locator(".dvn-scroller").click(position={"x": 100, "y": 50})
+    tabs.locator("tbody").get_by_role("button", name="Rows").first.click()
     tabs.get_by_text("These rows (CSV)").wait_for()
     assert "If Glucose" in tabs.inner_text()

@@ -84,14 +84,14 @@ def test_saved_pins_join_the_comparison_and_ride_in_the_link(open_app, stand_in)
     assert {f"Pin {n - 2}: C4.5 (tuned, smallest leaf: {n})" for n in (3, 4)} < set(
         board(refreshed)
     )
-    assert [b.label for b in click(app, "Unpin").button].count("Unpin") == 1
+    assert [b.disabled for b in click(app, "Unpin").button if b.label == "Unpin"] == [True, False]
 
 
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
         ("{", "", "not saved runs"),
-        ('"version": 1', '"version": 2', "newer"),
+        ('"version": 2', '"version": 3', "newer"),
         ('"smallest_leaf": 4', '"smallest_leaf": -4', "must be"),
     ],
 )
@@ -162,7 +162,7 @@ def test_pins_go_from_a_method_page_to_a_file_and_back(page):
     with page.expect_download() as download:
         page.get_by_role("button", name="Save the pins").click()
     content = download.value.path().read_bytes()
-    assert json.loads(content)["version"] == 1
+    assert json.loads(content)["version"] == 2
     page.get_by_role("button", name="Unpin").click()
     wait_until_idle(page)
     assert "pins=" not in page.url

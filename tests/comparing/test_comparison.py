@@ -48,7 +48,7 @@ def test_settings_of_one_method_get_names_of_their_own(stand_in):
     assert list(name_experiments([base], pinned)) == [
         "Pins 1, 4: C4.5 (tuned)",
         "Pin 2: C4.5 (tuned, smallest leaf: 3, pruning confidence: 0.4, …)",
-        "Pin 3: C4.5 (tuned, top up to: 7, smallest leaf: 3, …)",
+        "Pin 3: C4.5 (tuned, fill up with made-up rows to: 7, smallest leaf: 3, …)",
     ]
 
 

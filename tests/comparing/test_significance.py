@@ -69,6 +69,6 @@ def test_a_comparison_tests_every_pair_on_its_own_predictions(stand_in):
 
 
 def test_the_sentence_agrees_with_the_level():
-    assert "more than chance" in Difference("A", "B", 0.05, 0.01, 0.0499).sentence
-    assert "cannot tell" in Difference("A", "B", 0.05, 0.01, 0.06).sentence
+    assert "more than chance" in Difference("A", "B", "auc", 0.05, 0.01, 0.0499).sentence
+    assert "cannot tell" in Difference("A", "B", "auc", 0.05, 0.01, 0.06).sentence
     assert show_p(0.04999) == "p = 0.049"

@@ -6,7 +6,6 @@ import pytest
 
 from dashboard.views.sweep.exports import report
 from pima_models import METHODS
-from pima_models.evaluation.axes import sweepable
 from tests.driving import settle, wait_until_idle
 
 CURVE = {
@@ -26,7 +25,7 @@ def click(app, label):
     return next(button for button in app.button if button.label.startswith(label)).click().run()
 
 
-@pytest.mark.parametrize("method", [name for name, entry in METHODS.items() if sweepable(entry)])
+@pytest.mark.parametrize("method", [name for name, entry in METHODS.items() if entry.page])
 def test_every_method_opens_on_a_sweep_of_any_table(open_app, hostile, method):
     app = open_app("sweep", {"sweep.method": method, "sweep.seeds": "1"}, table=hostile)
     assert not app.error

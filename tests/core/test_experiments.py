@@ -11,7 +11,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from pima_models import METHODS, Experiment, InputError, load_table, make_model, run
-from pima_models.evaluation.saving import SavedRun, dump_runs, load_runs
+from pima_models.evaluation.saving import SavedRun, dump_runs, load_runs, load_saved
 from pima_models.evaluation.snippet import python_snippet
 from pima_models.evaluation.splits import split_rows
 
@@ -135,18 +135,28 @@ def test_saved_runs_open_as_they_were(stand_in):
         opened[0].experiment(load_table("heart"))
 
 
-def test_a_file_of_format_1_opens_whole(stand_in):
-    content = Path(__file__).with_name("runs_format_1.json").read_text(encoding="utf-8")
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_file_of_each_format_opens_whole(stand_in, version):
+    content = Path(__file__).with_name(f"runs_format_{version}.json").read_text(encoding="utf-8")
     for saved, written in zip(load_runs(content), json.loads(content)["runs"], strict=True):
         experiment = saved.experiment(stand_in)
         assert experiment.settings.items() >= written["parameters"].items()
         assert experiment.design.items() >= written["design"].items()
 
 
+def test_format_1_keeps_its_aim_and_leaves_no_parameter_to_todays_preset():
+    saved = load_saved(Path(__file__).with_name("runs_format_1.json").read_bytes())
+    assert saved.comparison == {"aim": "accuracy"}
+    for each in saved.runs:
+        method = METHODS[each.method]
+        acting = {p.name for p in method.parameters if p.acts(each.parameters | {"aim": ""})}
+        assert each.parameters["aim"] == "accuracy" and acting <= set(each.parameters)
+
+
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ('"version": 1', '"version": 2', "newer Pima Lab"),
+        ('"version": 2', '"version": 3', "newer Pima Lab"),
         ('"gp"', '"os.system"', "Saved run 1: There is no method"),
         ('"folds": 10', '"folds": -1', "folds must be"),
         ('"folds"', '"table"', "no setting 'table'"),

@@ -200,9 +200,9 @@ def test_a_stopped_sweep_goes_on_from_where_it_was(open_app, monkeypatch):
 def test_a_sweeps_cell_opens_with_its_seed_named_and_the_sweep_stays_fresh(open_app):
     app = open_app("sweep", {"sweep.method": "c45", "sweep.x_values": "2,4", "sweep.seeds": "2"})
     best = shown(app, "sweep").best()
-    assert f"seed 1: {best.trials[1].accuracy:.1%}" in texts(app)
+    assert f"seed 1: {best.trials[1].figures['accuracy']:.1%}" in texts(app)
     app = settle(click(app, "Open on its page"))
-    assert app.metric[0].value == f"{best.trials[0].accuracy:.1%}"
+    assert app.metric[0].value == f"{best.trials[0].figures['accuracy']:.1%}"
     assert "Opened with seed 0" in texts(app)
     before = shown(app, "sweep")
     assert shown(go(app, "sweep"), "sweep") is before and app.session_state["tracked sweep"].fresh
@@ -254,5 +254,6 @@ def test_a_branch_says_what_its_rules_say(stand_in):
             words = [condition.words(chain.system.variables) for condition in rule.conditions]
             assert chain.wording.branch(chain.tree, leaf) in words
             assert (
-                f'-> {leaf} [label=" {chain.wording.branch(chain.tree, leaf)} "' in chain.diagram()
+                f'-> {leaf} [label="  {chain.wording.branch(chain.tree, leaf)}  "'
+                in chain.diagram()
             )

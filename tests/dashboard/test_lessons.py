@@ -28,14 +28,15 @@ def test_published_fuzzy_rules_only_match_the_majority_until_ties_go_negative(le
     published = lesson("majority")
     mended = run(published.experiment.changed(tie="negative"))
     assert round(accuracy(published), 2) == round(published.majority, 2) == 0.66
-    assert accuracy(mended) > mended.majority + 0.03
+    assert accuracy(mended) == pytest.approx(0.76, abs=0.01)
+    assert published.score("sensitivity") > 0.9 and mended.score("sensitivity") < 0.6
 
 
 def test_the_large_tree_overfits(lesson):
     large = lesson("overfitting")
     small = run(replace(large.experiment, preset="tuned"))
     assert large.train.accuracy.value > accuracy(large) + 0.07
-    assert small.size < large.size / 2
+    assert small.size == pytest.approx(large.size / 2, rel=0.1)
     assert accuracy(small) > accuracy(large) - 0.005
 
 

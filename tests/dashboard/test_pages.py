@@ -30,10 +30,11 @@ ALONE = dict.fromkeys(["Cut points", "Weights", "Edit sets"], "Build") | {
 }
 # Each method in both presets, and the pages that have none.
 LINKS = [
-    (method.page, {f"{name}.preset": preset, f"{method.page}.method": name} | quick)
+    (method.page, {f"{name}.preset": preset} | chosen | quick)
     for name, method in METHODS.items()
     for preset in ("tuned", "paper")
     for quick in [{f"{name}.generations": "20"} if method.page in ("nand", "gp") else {}]
+    for chosen in [{f"{method.page}.method": name} if method.page in ("nand", "softset") else {}]
     if method.page
 ] + [(page, {}) for page in TITLES if page not in METHOD_PAGES]
 
@@ -57,7 +58,7 @@ def test_every_panel_keeps_an_uploads_words_as_text(open_app, hostile, page, lin
 def test_a_method_page_opens_on_a_result_beside_the_majority(open_app, page):
     app = open_app(page)
     assert app.metric[0].label == "Accuracy on 231 held-out rows"
-    assert any(text.value.startswith("Majority **64.9%**") for text in app.markdown)
+    assert "Majority **64.9%**" in texts(app)
     assert [tab.label for tab in app.tabs] == [
         name for name in SECTIONS if name in [t.label for t in app.tabs]
     ]

@@ -8,11 +8,7 @@ import numpy as np
 import pytest
 
 from dashboard.views.fuzzy.view import VIEW
-from tests.driving import panel_names, rules_shown, settle, wait_until_idle
-
-
-def labelled(widgets, label):
-    return next(widget for widget in widgets if widget.label == label)
+from tests.driving import labelled, panel_names, rules_shown, settle, texts, wait_until_idle
 
 
 @pytest.mark.parametrize("tab", panel_names(VIEW))
@@ -20,14 +16,14 @@ def test_every_tab_shows_a_system_without_rules(open_app, hostile, tab):
     noise = replace(hostile, labels=np.arange(300) % 2)
     app = open_app("fuzzy", {"tab": tab, "fuzzy.price": "20"}, table=noise)
     assert not app.error
-    assert any("**0 rules**" in text.value for text in app.markdown)
+    assert "**0 rules**" in texts(app)
 
 
 @pytest.mark.parametrize("tab", ["Rules", "Rule viewer"])
 def test_a_wide_table_has_two_counting_rules(open_app, tab):
     app = open_app("fuzzy", {"tab": tab, "table": "heart", "fuzzy.preset": "paper"})
     assert not app.error
-    assert any("**2 rules**" in text.value for text in app.markdown)
+    assert "**2 rules**" in texts(app)
 
 
 def test_a_rule_is_added_edited_switched_off_and_reset(open_app):

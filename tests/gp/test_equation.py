@@ -97,7 +97,7 @@ def test_values_far_outside_the_training_range_get_scores(fitted, stand_in):
     far = np.random.default_rng(0).choice([-1e30, 0, 1e-30, 1e30], (200, 8))
     frame = pd.DataFrame(far, columns=stand_in.frame.columns)
     assert np.isfinite(fitted.predict_proba(frame)).all()
-    assert np.isfinite(fitted.model_.measure(far, np.zeros(200)))
+    assert np.isfinite(fitted.model_.measure(far, np.zeros(200, int)))
     predict = exported(fitted.model_)[1]
     verdicts = [stand_in.classes[label] for label in fitted.predict(frame)]
     assert [predict(row) for row in frame.to_dict("records")] == verdicts

@@ -88,7 +88,7 @@ def test_a_rows_steps_and_lit_gates_follow_the_nand_table():
         steps = circuit.explain(row).steps
         assert (steps["Output"] == 1 - steps["First"] * steps["Second"]).all()
         assert steps["Output"][0] == (circuit.scores(row[None])[0] > 0.5)
-        fills = dict(re.findall(r'^gate(\d+) \[.*fillcolor="(.*?)"', circuit.diagram(row), re.M))
+        fills = dict(re.findall(r'^\s*gate(\d+) \[.*fillcolor="(.*?)"', circuit.diagram(row), re.M))
         assert [fills[str(n + 1)] == LIT for n in steps.index] == steps["Output"].tolist()
         assert LIT not in circuit.diagram()
 

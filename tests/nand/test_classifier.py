@@ -69,8 +69,8 @@ def test_an_edited_input_is_kept_with_its_cuts(stand_in, most):
     ("method", "settings", "message"),
     [
         ("nand-ga", {"population": 4}, r"tournament_size \(5\).*population \(4\)"),
-        ("nand-ebbm", {"zor_range": 6}, r"zor_range \(6\).*zoo_range \(5\)"),
-        ("nand-ebbm", {"zoa_range": 4}, r"zoo_range \(5\).*zoa_range \(4\)"),
+        ("nand-ebbm", {"zor_range": 11}, r"zor_range \(11\).*zoo_range \(10\)"),
+        ("nand-ebbm", {"zoa_range": 4}, r"zoo_range \(10\).*zoa_range \(4\)"),
         ("nand-ga", {"cuts": {"a_b$": [2, 1]}}, r"'a_b\$' \(2\) must be below"),
         ("nand-ga", {"cuts": {"Height": [1]}}, "no input named 'Height'"),
         ("nand-ga", {"cuts": {"=1+1": [1]}}, "holds text"),
@@ -104,7 +104,7 @@ def pairing(stand_in):
 def test_a_duel_gives_both_the_same_budget_and_rows(pairing):
     ga, ebbm = pairing.sides
     assert ga.parameters == {"generations": 200, "gates": 5, "mutation_rate": 0.1}
-    assert ebbm.parameters == {"generations": 200, "gates": 5, "zoo_range": 8}
+    assert ebbm.parameters == {"generations": 200, "gates": 5, "zoo_range": 8, "size_penalty": 1e-3}
     found = duel(pairing)
     tested = [[tuple(fold.test) for fold in result.folds] for result in found.pooled.values()]
     assert tested[0] == tested[1] and len(set(tested[0])) == 3

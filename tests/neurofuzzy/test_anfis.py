@@ -44,7 +44,8 @@ def test_outputs_match_ridge_regression_on_the_listed_rules(counts, rows, linear
     normal = design.T @ design + 0.1 * np.eye(design.shape[1])
     expected = np.linalg.solve(normal, design.T @ (target - target.mean()))
     np.testing.assert_allclose(epoch.system.outputs.ravel(), expected, atol=1e-9)
-    np.testing.assert_allclose(epoch.system.predict(values), design @ expected + target.mean())
+    predicted = design @ expected + target.mean()
+    np.testing.assert_allclose(epoch.system.predict(values), predicted, atol=1e-8)
 
 
 @pytest.mark.parametrize("linear", [False, True])

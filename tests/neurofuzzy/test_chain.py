@@ -4,7 +4,8 @@ import pytest
 
 from pima_models import Experiment, InputError, load_table, make_model, run
 from pima_models.c45.mixing import mixed_sources
-from pima_models.neurofuzzy import chain as chain_module
+from pima_models.evaluation.metrics import area_under_roc
+from pima_models.neurofuzzy import model as chain_module
 
 each_preset = pytest.mark.parametrize("preset", ["tuned", "paper"])
 
@@ -98,10 +99,10 @@ def test_mixed_rows_keep_their_class_and_the_classes_their_shares():
 
 
 @pytest.mark.parametrize("name", ["pima-synthetic", "heart", "progression"])
-def test_weights_never_lower_the_training_accuracy(name):
+def test_weights_rank_the_training_rows_better(name):
     table = load_table(name)
-    weighted, plain = (fit(table, weighted=each) for each in (True, False))
-    assert weighted.score(table.frame, table.labels) >= plain.score(table.frame, table.labels)
+    weighted, plain = (fit(table, weighted=w).predict_proba(table.frame) for w in (True, False))
+    assert area_under_roc(table.labels, weighted[:, 1]) > area_under_roc(table.labels, plain[:, 1])
 
 
 def test_a_large_table_is_sampled(stand_in, monkeypatch):

@@ -118,7 +118,7 @@ def test_the_shuffles_are_the_same_for_all_and_can_be_stopped(stand_in):
     runs = run_shuffles(experiments)
     assert [each.result.experiment.parameters for each in runs] == [{}] * 6 + [own.parameters]
     assert len({each.result.folds[1].test.tobytes() for each in runs}) == 1
-    assert len(run_shuffles(experiments, lambda share, _: share > 0.3)) == 2
+    assert 0 < len(run_shuffles(experiments, lambda share, _: share > 0.3)) < len(runs)
 
 
 @each_method

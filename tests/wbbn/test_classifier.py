@@ -10,7 +10,7 @@ from sklearn.linear_model import LogisticRegression
 
 from pima_models import METHODS, Experiment, InputError, load_table, make_model, run
 from pima_models.learning.bins import bin_rows
-from pima_models.studies.thresholds import GRID, threshold_map
+from pima_models.studies.thresholds import threshold_map
 from pima_models.wbbn.entry import PAPER_THRESHOLDS
 from pima_models.wbbn.findings import CLASS_RULES
 
@@ -146,7 +146,7 @@ def test_partial_rules_need_two_conditions(stand_in):
 def test_a_cell_of_the_threshold_map_is_the_run_at_its_thresholds(stand_in):
     experiment = Experiment(stand_in, "wbbn")
     cell, result = (
-        threshold_map(experiment)[GRID.index((0.1, 0.5))],
+        threshold_map(experiment)[0.1, 0.5],
         run(experiment.changed(**LOOSE)),
     )
     passing = result.estimator.details_.stages[CLASS_RULES]

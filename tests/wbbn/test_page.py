@@ -1,14 +1,14 @@
 """The page, with and without a browser."""
 
 from pima_models.wbbn.findings import KINDS
-from tests.driving import open_panel, settle, wait_until_idle
+from tests.driving import open_panel, rules_shown, settle, wait_until_idle
 
 
 def test_each_kind_of_rule_is_listed_in_clinical_units(open_app):
     app = open_app("wbbn", {"wbbn.longest_rule": "3"})
     for kind in KINDS:
         app = settle(app.segmented_control("wbbn kind").set_value(kind).run())
-        assert app.dataframe[0].value["If"].str.contains("mg/dL").any()
+        assert any("mg/dL" in text for text in rules_shown(app)["If"])
 
 
 def test_one_click_sets_a_pair_of_the_paper_and_another_mends_it(open_app):
@@ -28,7 +28,7 @@ def test_the_page_says_whether_the_rules_or_the_network_predict(open_app):
 def test_a_click_on_a_rule_lists_its_rows_and_one_on_the_map_sets_thresholds(page):
     page.goto("/wbbn")
     wait_until_idle(page)
-    page.locator(".st-key-tabs .dvn-scroller").click(position={"x": 200, "y": 52}, delay=100)
+    page.locator(".st-key-tabs tbody").get_by_role("button", name="Rows").first.click()
     page.get_by_text("held-out rows,").wait_for()
     open_panel(page, "Scores", "Thresholds")
     cell = page.locator(".st-key-tabs .scatterlayer .point").nth(8)

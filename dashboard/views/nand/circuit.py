@@ -20,7 +20,7 @@ def circuit_panel(result: Result) -> None:
             position = pick_row(result, optional=True, label_visibility="collapsed", width=220)
             st.caption("Yellow is 1. A NAND gives 0 only if both inputs are 1.", width="stretch")
         row = None if position is None else result.matrix[position]
-        show_circuit(circuit, row)
+        show_circuit(circuit, "The circuit of NAND gates", row)
         if position is not None:
             values = row_values(result, position)
             read = "; ".join(values[one.position] for one in circuit.wired)
@@ -32,8 +32,8 @@ def circuit_panel(result: Result) -> None:
             st.caption("This circuit's rule is long. It is given in full below.")
 
 
-def show_circuit(circuit: Circuit, row: np.ndarray | None = None) -> None:
-    plots.show_diagram(circuit.diagram(row), "The circuit of NAND gates", height=350)
+def show_circuit(circuit: Circuit, alt: str, row: np.ndarray | None = None) -> None:
+    plots.show_diagram(circuit.diagram(row), alt, height=350)
 
 
 def rule_panel(result: Result) -> None:

@@ -18,7 +18,8 @@ KINDS = {
 }
 FUNCTION_NAMES = {kind: name for name, kind in KINDS.items()}
 PARTS = 1000  # a constant's value counts thousandths, so three decimals show it exactly
-NEAR_ZERO = 0.001  # divide and log give 0 for anything nearer to zero than this
+# Divide and log give 0 for anything nearer to zero. At a round thousandth, rounding would decide.
+NEAR_ZERO = 0.00097
 
 OPERATIONS: dict[int, Callable[..., Any]] = {
     ADD: np.add,
