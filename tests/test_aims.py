@@ -16,6 +16,7 @@ from pima_models.cli.main import cli
 from pima_models.evaluation.comparison import compare
 from pima_models.evaluation.sweep import Axis, Plan, sweep
 from pima_models.learning.aim import Aim
+from pima_models.tables.brfss import survey_sample
 
 BRFSS = load_table("brfss")
 PAPERS = [name for name, method in METHODS.items() if method.page]

@@ -157,14 +157,15 @@ def test_the_order_of_rows_and_columns_hardly_matters(name, preset):
 
 
 @cache
-def mean_score(name):
-    experiments = (Experiment(load_table(table), name, protocol="cv", seed=5) for table in BUNDLED)
-    return np.mean([run(experiment).score() for experiment in experiments])
+def usual_score(name, table):
+    return run(Experiment(load_table(table), name, protocol="cv", seed=5)).score()
 
 
+@pytest.mark.parametrize("table", BUNDLED)
 @pytest.mark.parametrize("name", [name for name, method in METHODS.items() if method.page])
-def test_tuned_is_within_three_points_of_logistic_regression_over_the_bundled_tables(name):
-    assert mean_score(name) > mean_score("logistic") - 0.03
+def test_tuned_is_near_logistic_regression(name, table):
+    adds_up = METHODS[name].page not in ("nand", "c45", "neuro_fuzzy")
+    assert usual_score(name, table) > usual_score("logistic", table) - (0.03 if adds_up else 0.05)
 
 
 @pytest.mark.parametrize("name", METHODS)

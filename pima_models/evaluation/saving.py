@@ -15,15 +15,16 @@ from pima_models.tables.table import Table
 
 VERSION = 2
 MOST_RUNS = 20
-# The parameters that format 1 lacks, with the values that its runs were made with.
-_UNPRUNED_FOR_RISK = {"prune_by": "errors", "leaf_share": 0.0}
+# The parameters that format 1 may lack, with the values that its runs were made with.
+_PRUNED_BY_ERRORS = {"prune_by": "errors", "leaf_share": 0.0}
 _IMPLIED_IN_1: dict[str, dict[str, Any]] = {
     "nand-ga": {"taught_cuts": True},
     "nand-ebbm": {"taught_cuts": True},
     "softset-mean": {"select": False},
     "softset-percent": {"select": False},
-    "c45": _UNPRUNED_FOR_RISK,
-    "neuro-fuzzy": _UNPRUNED_FOR_RISK | {"decision": "centroid"},
+    "wbbn": {"open_ended": False},
+    "c45": _PRUNED_BY_ERRORS,
+    "neuro-fuzzy": _PRUNED_BY_ERRORS | {"decision": "centroid"},
 }
 Choices = dict[str, str | list[str] | bool]  # as in `Table.choices`
 

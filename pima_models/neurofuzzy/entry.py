@@ -170,6 +170,6 @@ ENTRIES = by_name(
         tuning="Tuned starts the sets at quantiles, keeps at most eleven rules, and weighs each by "
         "how often it is right.",
         paper="Bressan, Azevedo and Souza (2020), A Fuzzy Approach for Diabetes Mellitus Type 2 "
-        "Classification, section 2.",
+        "Classification, the section on the proposed systems.",
     ),
 )

@@ -37,5 +37,5 @@ def test_the_tree_is_drawn_and_a_click_on_a_rule_lists_its_rows(page):
     page.locator(".st-key-picture .node", has_text="Glucose").first.wait_for()
     tabs = page.locator(".st-key-tabs")
     tabs.locator("tbody").get_by_role("button", name="Rows").first.click()
-    tabs.get_by_text("These rows (CSV)").wait_for()
-    assert "If Glucose" in tabs.inner_text()
+    page.get_by_role("dialog").get_by_text("These rows (CSV)").wait_for()
+    assert "If Glucose" in page.get_by_role("dialog").inner_text()

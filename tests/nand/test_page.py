@@ -54,15 +54,15 @@ def test_the_replay_runs_from_a_random_circuit_to_the_one_shown(open_app):
 
 
 def test_a_swarm_that_cannot_move_says_why(open_app):
-    app = open_app("nand", {"tab": "Swarm", "nand-ebbm.zoa_range": "5"})
+    app = open_app("nand", {"tab": "Swarm", "nand-ebbm.zoa_range": "10"})
     app = settle(labelled(app.button, "Switch to EBBM").click().run())
     assert "Widen the attraction zone" in app.warning[0].value
 
 
 def test_an_impossible_zone_is_named_and_the_last_result_stays(open_app):
     app = open_app("nand", {"nand.method": "nand-ebbm"})
-    app = settle(app.slider("nand-ebbm.zor_range").set_value(9).run())
-    assert "(ZOR)” (9) cannot be larger than “Orientation zone" in app.error[0].value.replace(
+    app = settle(app.slider("nand-ebbm.zor_range").set_value(11).run())
+    assert "(ZOR)” (11) cannot be larger than “Orientation zone" in app.error[0].value.replace(
         "\\", ""
     )
     assert circuits(app)
@@ -81,7 +81,7 @@ def nudge(page, label, key="ArrowRight"):
 def assert_shows_a_result(page):
     wait_until_idle(page)
     assert "earlier settings" not in page.locator("body").inner_text()
-    gates = int(re.search(r"(\d+) gate", page.locator(".st-key-card").inner_text())[1])
+    gates = int(re.search(r"(\d+)\sgate", page.locator(".st-key-card").inner_text())[1])
     bubbles = page.locator(".st-key-picture .node title", has_text=re.compile("_not$"))
     bubbles.nth(gates - 1).wait_for(state="attached")
     bubbles.nth(gates).wait_for(state="detached")

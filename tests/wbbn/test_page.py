@@ -30,6 +30,7 @@ def test_a_click_on_a_rule_lists_its_rows_and_one_on_the_map_sets_thresholds(pag
     wait_until_idle(page)
     page.locator(".st-key-tabs tbody").get_by_role("button", name="Rows").first.click()
     page.get_by_text("held-out rows,").wait_for()
+    page.get_by_role("dialog").get_by_role("button", name="Close").click()
     open_panel(page, "Scores", "Thresholds")
     cell = page.locator(".st-key-tabs .scatterlayer .point").nth(8)
     cell.wait_for(state="attached")
