@@ -76,7 +76,9 @@ def leaderboard_figure(comparison: Comparison, published: Sequence[Result] = ())
         if paper := papers.get(result.experiment.method):
             traces.append(_paper_mark(paper, metric, place))
             figures[-1] += f" ○ {paper.test.show(metric)}"
-    names = [r.experiment.entry.title for r in results.values()] if papers else list(results)
+    methods = [result.experiment.entry for result in results.values()]
+    alone = [method.title + (f" ({method.note})" if method.note else "") for method in methods]
+    names = alone if papers else list(results)
     beside = {"xref": "paper", "x": 1, "xanchor": "left", "showarrow": False, "font": {"size": 14}}
     chart = plots.figure(
         traces,

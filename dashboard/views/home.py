@@ -24,7 +24,7 @@ from pima_models.methods import METHODS
 from pima_models.tables.table import Table
 
 _PICTURES = Path(__file__).parents[1] / "pictures"
-_MOST_UNASKED_CELLS = 50_000
+_MOST_UNASKED_CELLS = {"tuned": 150_000, "paper": 20_000}
 
 
 def method_cards() -> None:
@@ -58,13 +58,13 @@ def live_leaderboard(table: Table) -> None:
     methods = [name for name, method in METHODS.items() if method.page]
     tuned = tuple(Experiment(table, name, **design) for name in [*methods, "logistic"])
     papers = tuple(Experiment(table, name, "paper", **design) for name in methods)
-    small = table.frame.size <= _MOST_UNASKED_CELLS
-    verb = "Rank the methods on this table"
-    state = track("home", tuned, partial(_rank, tuned), auto=small, verb=verb, live=_show_ranking)
+    auto, verb = table.frame.size <= _MOST_UNASKED_CELLS["tuned"], "Rank the methods on this table"
+    state = track("home", tuned, partial(_rank, tuned), auto=auto, verb=verb, live=_show_ranking)
     if not state.fresh:
         return
-    chart, verb = st.container(), "Add the paper presets"
-    published = track("papers", papers, partial(_rank, papers), auto=small, verb=verb, aside=True)
+    chart = st.container()
+    auto, verb = table.frame.size <= _MOST_UNASKED_CELLS["paper"], "Add the paper presets"
+    published = track("rings", papers, partial(_rank, papers), auto=auto, verb=verb, aside=True)
     beside = list(published.value.results.values()) if published.fresh else []
     with chart:
         _show_ranking(state.value, beside)

@@ -22,11 +22,9 @@ def both_presets(experiment: Experiment) -> None:
     ]
     quick = sum(each.estimate_seconds() for each in both) < QUICK_SECONDS
     work = partial(run_all, both, list, runner=shared_run)
-    state = track("presets", tuple(both), work, auto=quick, verb="Score both presets", aside=True)
-    if state.fresh and len(state.value) == len(both):
-        paper, tuned = state.value
-        metric = tuned.metric
-        st.caption(
-            f"{METRICS[metric][0]}: paper\xa0**{paper.test.show(metric)}**, "
-            f"tuned\xa0**{tuned.test.show(metric)}**"
-        )
+    with st.container(key="preset-scores"):
+        state = track("presets", tuple(both), work, auto=quick, verb="Score both", aside=True)
+        if state.fresh and len(state.value) == len(both):
+            paper, tuned = (result.test.show(state.value[1].metric) for result in state.value)
+            label = METRICS[state.value[1].metric][0]
+            st.caption(f"{label} on held-out rows: paper\xa0**{paper}**, tuned\xa0**{tuned}**")
