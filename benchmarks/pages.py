@@ -84,7 +84,8 @@ def page_lines(sources: dict[str, str]) -> Iterator[Line]:
 
 
 def _control_times(tab: Page) -> Line:
-    sliders = tab.get_by_test_id("stSidebar").get_by_role("slider").filter(visible=True)
+    controls = tab.locator('[data-testid="stSidebar"], [class*="st-key-controls-"]')
+    sliders = controls.get_by_role("slider").filter(visible=True)
     moves = {}
     for place in range(sliders.count()):
         slider = sliders.nth(place)

@@ -27,6 +27,7 @@ SECTIONS = {
         "glycemic": Entry("Glycemic study", "Which treatment suits this patient?"),
     },
     "Laboratory": {
+        "side_by_side": Entry("Side by side"),
         "compare": Entry("Compare"),
         "sweep": Entry("Sweep"),
         "patient": Entry("One patient"),

@@ -14,8 +14,11 @@ if (!window.pimaLab) {
     const least = `${Math.ceil((svg.viewBox.baseVal.width * 12) / Math.min(...sizes))}px`;
     if (svg.style.minWidth !== least) svg.style.minWidth = least;
     svg.style.setProperty("--least-height", `${(svg.viewBox.baseVal.height * 12) / Math.min(...sizes)}px`);
+    const frame = svg.closest('[class*="st-key-diagram-"]');
+    frame?.toggleAttribute("data-too-wide", parseInt(least) > frame.clientWidth);
   };
-  new MutationObserver(() =>
-    document.querySelectorAll('[data-testid="stGraphVizChart"] svg').forEach(keepLegible),
-  ).observe(document.body, { childList: true, subtree: true, attributeFilter: ["viewBox"] });
+  const check = () =>
+    document.querySelectorAll('[data-testid="stGraphVizChart"] svg').forEach(keepLegible);
+  window.addEventListener("resize", check);
+  new MutationObserver(check).observe(document.body, { childList: true, subtree: true, attributeFilter: ["viewBox"] });
 }

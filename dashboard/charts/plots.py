@@ -55,5 +55,5 @@ def show_diagram(source: str, alt: str, height: int = 400) -> None:
         st.graphviz_chart(named, width="stretch", alt=alt)
 
 
-def metric_axis(metric: str) -> dict[str, str]:
+def metric_axis(metric: str) -> dict[str, Any]:
     return {"tickformat": "~f" if metric == "auc" else "~%"}

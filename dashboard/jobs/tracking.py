@@ -34,6 +34,10 @@ class Tracked:
     stopped: dict[Hashable, tuple[Any, float]] = field(default_factory=dict)
 
     @property
+    def running(self) -> bool:
+        return self.asked and not self.fresh
+
+    @property
     def stopped_at(self) -> float | None:
         return self.stopped[self.key][1] if self.key in self.stopped else None
 
@@ -84,7 +88,7 @@ def track(
         state.stopped.pop(key, None)
         state.error = None
 
-    if state.asked and not state.fresh:
+    if state.running:
         job = JOBS.watch(_visitor(), slot, key, work)
         if not job.finished.wait(0 if aside else max(0, job.started + _PATIENCE - monotonic())):
             _monitor(slot, key, job, live, aside)
@@ -150,7 +154,7 @@ def _monitor(
 
 def mark_stale(stale: bool, keys: Sequence[str]) -> None:
     """Fade the keyed containers while they show a result of earlier settings, and say so."""
-    with st.container(key="stale"):
+    with st.container(key=f"stale {keys[0]}"):
         if stale:
             st.caption(":material/history: The faded result is from earlier settings.")
             selectors = ", ".join(f".st-key-{key}" for key in keys)

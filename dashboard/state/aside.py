@@ -13,6 +13,7 @@ from pima_models.core.parameters import Inputs, Structured
 from pima_models.methods import METHODS
 
 KEY = "aside"
+COLUMNS = "abc"  # of Side by side. Each has its own settings, under keys such as `a.gp.preset`
 Entries = Mapping[str, str]
 
 
@@ -35,7 +36,12 @@ ASIDE = _Packed(KEY, "changes in waiting", "", shape=list[Waiting], example="[]"
 # Those without a basis come first, since restoring them changes the others' contexts.
 _PARAMETERS = dict(
     sorted(
-        ((f"{m.name}.{p.name}", (m, p)) for m in METHODS.values() for p in m.parameters),
+        (
+            (f"{scope}{method.name}.{parameter.name}", (method, parameter))
+            for scope in ("", *(f"{letter}." for letter in COLUMNS))
+            for method in METHODS.values()
+            for parameter in method.own_parameters
+        ),
         key=lambda item: bool(item[1][1].basis),
     )
 )
@@ -55,11 +61,12 @@ def entry(kept: list[Waiting]) -> str | None:
 
 def context(key: str, entries: Entries) -> dict[str, str]:
     method, parameter = _PARAMETERS[key]
-    preset = "paper" if entries.get(f"{method.name}.preset") == "paper" else "tuned"
-    found = {f"{method.name}.preset": preset}
+    owner = key.rpartition(".")[0]
+    preset = "paper" if entries.get(f"{owner}.preset") == "paper" else "tuned"
+    found = {f"{owner}.preset": preset}
     for name in parameter.basis:
         default = method.parameter(name).format(method.settings(preset)[name])
-        found[f"{method.name}.{name}"] = entries.get(f"{method.name}.{name}", default)
+        found[f"{owner}.{name}"] = entries.get(f"{owner}.{name}", default)
     if isinstance(parameter, Inputs | Structured):
         found["table"] = entries.get("table", "")
     return found

@@ -1,6 +1,6 @@
 """The visitor's settings. They are kept as the link itself, so that it always carries them all.
 
-Its keys are the plain ones below, and `<method or page>.<setting>`.
+Its keys are the plain ones below, `<method or page>.<setting>`, and a column's own.
 """
 
 from collections.abc import Mapping
@@ -19,8 +19,9 @@ from pima_models.evaluation.experiment import SHARED
 from pima_models.evaluation.metrics import METRIC
 from pima_models.methods import METHODS
 
-_PLAIN_KEYS = {"table", "read", "pins", "tab", "lesson", aside.KEY, *(s.name for s in SHARED)}
-_PLAIN_KEYS |= {METRIC.name}
+_PLAIN_KEYS = {"table", "read", "pins", "tab", "lesson", aside.KEY}
+_PLAIN_KEYS |= {setting.name for setting in (*SHARED, METRIC)}
+_OWNERS = {*METHODS, *TITLES, *aside.COLUMNS}
 _KEPT_ON_ARRIVAL = ("pins", aside.KEY)
 
 
@@ -40,7 +41,7 @@ def open_page(page: str) -> None:
     read(aside.ASIDE, aside.KEY, None)
     for key in entries():
         owner, dot, _ = key.partition(".")
-        if not (owner in METHODS or owner in TITLES if dot else key in _PLAIN_KEYS):
+        if not (owner in _OWNERS if dot else key in _PLAIN_KEYS):
             reject(key, InputError(f"There is no setting {key[:60]!r}."))
     update({})
     with st.container(key="complaints"):

@@ -1,4 +1,4 @@
-"""From the link to an experiment and back, and the controls in between."""
+"""From the link to an experiment and back. A `scope`, such as `a.`, names a column's settings."""
 
 from typing import Any
 
@@ -14,21 +14,21 @@ from pima_models.methods import METHODS
 from pima_models.tables.table import Table
 
 
-def preset_of(method: Method) -> str:
-    return link.read(PRESET, f"{method.name}.preset", "tuned")
+def preset_of(method: Method, scope: str = "") -> str:
+    return link.read(PRESET, f"{scope}{method.name}.preset", "tuned")
 
 
-def changed_keys(method: Method) -> list[str]:
-    prefix = f"{method.name}."
+def changed_keys(method: Method, scope: str = "") -> list[str]:
+    prefix = f"{scope}{method.name}."
     return [key for key in link.entries() if key.startswith(prefix) and key != prefix + "preset"]
 
 
-def changes_of(method: Method) -> dict[str, Any]:
+def changes_of(method: Method, scope: str = "") -> dict[str, Any]:
     """The parameters that the visitor has set."""
     changes = {}
-    for key in changed_keys(method):
+    for key in changed_keys(method, scope):
         try:
-            parameter = method.parameter(key.partition(".")[2])
+            parameter = method.parameter(key.removeprefix(f"{scope}{method.name}."))
         except InputError as error:
             link.reject(key, error)
         if parameter in AIMING:
@@ -57,11 +57,10 @@ def chosen_metric() -> str | None:
     return link.read(METRIC, METRIC.name, None)
 
 
-def experiment_of(method: Method, table: Table, **design: Any) -> Experiment:
+def experiment_of(method: Method, table: Table, scope: str = "", **design: Any) -> Experiment:
     """The visitor's experiment with this method. `design` overrides theirs."""
-    return Experiment(
-        table, method.name, preset_of(method), changes_of(method), **design_of() | design
-    )
+    own = preset_of(method, scope), changes_of(method, scope)
+    return Experiment(table, method.name, *own, **design_of() | design)
 
 
 def set_parameters(name: str, **values: Any) -> None:
@@ -76,6 +75,16 @@ def set_parameters(name: str, **values: Any) -> None:
     )
 
 
+def method_entries(experiment: Experiment, scope: str = "") -> dict[str, str | None]:
+    """What `link.update` needs to give a method this preset and these changes, and no others."""
+    method, changes = experiment.entry, experiment.own_changes
+    texts = {p.name: p.format(changes[p.name]) for p in method.parameters if p.name in changes}
+    entries = dict.fromkeys(p.name for p in method.own_parameters) | texts
+    return {
+        f"{scope}{method.name}.{k}": v for k, v in (entries | {"preset": experiment.preset}).items()
+    }
+
+
 def experiment_entries(experiment: Experiment) -> dict[str, str]:
     """The link's entries that set up exactly this experiment."""
     method = experiment.entry
@@ -83,12 +92,8 @@ def experiment_entries(experiment: Experiment) -> dict[str, str]:
     entries = (
         tables.table_entries(experiment.table)
         | {s.name: link.entry(s, experiment.design[s.name], defaults[s.name]) for s in DESIGN}
-        | {f"{method.name}.preset": experiment.preset}
-        | {
-            name if parameter in AIMING else f"{method.name}.{name}": parameter.format(value)
-            for name, value in experiment.parameters.items()
-            for parameter in [method.parameter(name)]
-        }
+        | {p.name: p.format(value) for p in AIMING if (value := experiment.parameters.get(p.name))}
+        | method_entries(experiment)
     )
     if method.page != method.name and method.page:
         entries[f"{method.page}.method"] = method.name
@@ -97,7 +102,6 @@ def experiment_entries(experiment: Experiment) -> dict[str, str]:
 
 def open_experiment(experiment: Experiment) -> None:
     """Go to the method's page, with this experiment set up."""
-    own = (f"{experiment.method}.{parameter.name}" for parameter in experiment.entry.parameters)
-    replaced = [*own, "read", *(setting.name for setting in SHARED)]
-    link.update(dict.fromkeys(replaced) | experiment_entries(experiment))
+    replaced = dict.fromkeys(["read", *(setting.name for setting in SHARED)])
+    link.update(replaced | method_entries(experiment) | experiment_entries(experiment))
     st.switch_page(navigation.page(experiment.entry.page or "compare"))

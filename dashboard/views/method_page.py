@@ -1,18 +1,17 @@
 """The one page that every method is shown on, with its own model in it."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
 
 import streamlit as st
 
-from dashboard.jobs.tracking import QUICK_SECONDS, mark_stale, track, tracked
+from dashboard.jobs.tracking import QUICK_SECONDS, mark_stale, tracked
 from dashboard.navigation import TITLES
-from dashboard.state import settings, tables
+from dashboard.state import columns, settings, tables
 from dashboard.text import md, mistakes_shown
 from dashboard.views.presets import both_presets
 from dashboard.views.scores import all_scores, score_card
-from dashboard.views.training import live_curve
+from dashboard.views.training import live_curve, train
 from dashboard.views.use import score_new_rows, take_away
 from dashboard.widgets.controls import SCORES, USE, control, sections
 from dashboard.widgets.heading import heading
@@ -21,7 +20,6 @@ from pima_models.core.method import Method
 from pima_models.core.parameters import Choice
 from pima_models.evaluation.experiment import Experiment
 from pima_models.evaluation.result import Result
-from pima_models.evaluation.runner import check, holds, rechosen, run
 from pima_models.methods import METHODS
 
 Panel = Callable[[Result], None]
@@ -52,26 +50,22 @@ def method_page(page: str, view: View) -> None:
     heading(TITLES[page], md(method.summary) + note, table)
 
     picture, side = st.container(key="stage").columns([7, 3], gap="medium")
-    state, accepted = tracked(page), False
-    with side.container(key="status"), mistakes_shown():
-        check(experiment)
-        earlier = state.value
-        if earlier and holds(earlier, experiment):
-            track(page, experiment, lambda _: rechosen(earlier, experiment))
-        else:
-            auto = earlier is None or experiment.estimate_seconds() < QUICK_SECONDS
-            track(page, experiment, partial(run, experiment), auto=auto, live=live_curve)
-        accepted = True
+    with side.container(key="status"):
+        fresh = train(page, experiment, QUICK_SECONDS, live_curve)
+    state = tracked(page)
     result = state.value
     with under_preset:
         both_presets(experiment)
     if result is None:
         return
     with side:
-        mark_stale(not (accepted and state.fresh), ["picture", "card", "tabs"])
+        mark_stale(not fresh, ["picture", "card", "tabs"])
         with st.container(key="card", gap="xsmall"):
             score_card(result, state.previous)
-            note_edits_aside(method)
+            with st.container(gap="xsmall"):
+                st.caption(result.aim_sentence)
+                note_edits_aside(method)
+            _beside_buttons(experiment)
     with picture.container(key="picture"), mistakes_shown():
         view.picture(result)
     shared = {
@@ -81,6 +75,15 @@ def method_page(page: str, view: View) -> None:
     with st.container(key="tabs"):
         sections({**view.sections, **shared}, result)
     st.caption(f"After {md(method.paper)}")
+
+
+def _beside_buttons(experiment: Experiment) -> None:
+    presets = [replace(experiment, preset=name, parameters={}) for name in ("paper", "tuned")]
+    pairs = {"Paper beside tuned": presets, "This beside a copy": [experiment, experiment]}
+    with st.container(horizontal=True, gap="small", key="beside"):
+        for label, pair in pairs.items():
+            if st.button(label, type="tertiary", icon=":material/view_column_2:"):
+                columns.open_beside(pair)
 
 
 def _choose_method(page: str) -> Method:

@@ -41,10 +41,11 @@ def html_report(
     names: Sequence[str] = (),
     findings: Sequence[str] = (),
     figures: Sequence[go.Figure] = (),
+    drawing: str = "",
 ) -> str:
     """A report on results that share a table. It opens with `findings`, in plain sentences.
 
-    `figures` stand in for the ROC curves.
+    `figures` stand in for the ROC curves, and the SVG `drawing` comes before them.
     """
     names = names or [result.experiment.title for result in results]
     figures = figures or [roc_figure(results, names).update_layout(height=480)]
@@ -53,6 +54,7 @@ def html_report(
         f"<h1>Pima Lab report</h1><p>{escape(table.title)}: {len(table.labels):,} rows. "
         f"Made on {date.today()}. For teaching and research, not for clinical use.</p>",
         *(f"<p>{escape(finding)}</p>" for finding in findings),
+        drawing and f"<figure>{drawing}</figure>",
         _table(_leaderboard(results, names)),
         *(_chart(figure, with_library=place == 0) for place, figure in enumerate(figures)),
         *map(_section, results, names),

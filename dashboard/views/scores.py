@@ -28,7 +28,8 @@ from pima_models.fuzzy.model import FuzzyModel
 from pima_models.rendering.wording import shorten
 
 
-def score_card(result: Result, previous: Result | None = None) -> None:
+def score_card(result: Result, previous: Result | None = None, key: str = "") -> None:
+    """With a `key`, it is one of several, and leaves pinning to its page."""
     test, lead = result.test, _aimed_at(result)
     change, (label, meaning) = _change(result, previous), METRICS[lead]
     interval = f"95% interval: {show_interval(lead, getattr(test, lead))}"
@@ -58,11 +59,11 @@ def score_card(result: Result, previous: Result | None = None) -> None:
     if len(result.folds) > 1:
         scores.caption(f"The model shown is the first of {len(result.folds)}; counts sum them all.")
     with counts:
-        confusion_matrix(result, "confusion")
-        pin_button(result)
+        confusion_matrix(result, f"confusion{key}")
+        if not key:
+            pin_button(result, "pin")
     opened, why = st.session_state.get("opened", (None, ""))
-    notes = [result.aim_sentence, why if opened == result.experiment else ""]
-    notes.append(_idle_note(result, previous))
+    notes = [why if opened == result.experiment else "", _idle_note(result, previous)]
     if isinstance(result.model, FuzzyModel):
         notes += result.model.notices
     for note in filter(None, [*notes, *result.caveats]):
@@ -146,7 +147,7 @@ def all_scores(result: Result) -> None:
     st.caption(" ".join(f"**{label}:** {meaning}" for label, meaning in METRICS.values()))
 
 
-def pin_button(result: Result) -> None:
+def pin_button(result: Result, key: str) -> None:
     run, runs = SavedRun.of(result.experiment), pinned()
 
     def toggle() -> None:
@@ -157,7 +158,7 @@ def pin_button(result: Result) -> None:
 
     st.button(
         "Pinned: click to unpin" if run in runs else "Pin for Compare",
-        key="pin",
+        key=key,
         icon=":material/check:" if run in runs else ":material/keep:",
         disabled=result.stopped,
         on_click=toggle,

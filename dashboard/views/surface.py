@@ -1,6 +1,6 @@
 """A model's score over any two inputs."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from dashboard.charts import plots
-from dashboard.text import plot_text
+from dashboard.text import md, plot_text
 from dashboard.widgets.rows import some_rows
 from pima_models.core.schema import Column, Schema
 from pima_models.evaluation.result import Result
@@ -20,6 +20,12 @@ _GRID, _MOST_POINTS, _MOST_LEVELS, _MOST_RANKING_ROWS = 60, 500, 20, 5000
 
 def decision_surface(result: Result, favourites: Sequence[int] = ()) -> None:
     """It opens on the first two of `favourites`, else on the inputs that best part the classes."""
+    decision_surfaces({"": result}, favourites)
+
+
+def decision_surfaces(results: Mapping[str, Result], favourites: Sequence[int] = ()) -> None:
+    """One for each of some results that share their splits, under its name."""
+    result = next(iter(results.values()))
     schema, fold = result.model.schema, result.folds[0]
     if len(schema.columns) < 2:
         st.info("A surface needs two inputs, and this table has one.")
@@ -36,8 +42,13 @@ def decision_surface(result: Result, favourites: Sequence[int] = ()) -> None:
     known = result.table.frame.iloc[:, [across, up]].notna().all(axis=1).to_numpy()
     tested = some_rows(result, fold.test[known[fold.test]], _MOST_POINTS)
     rows = result.matrix[tested], result.table.labels[tested]
-    chart = _surface_figure(schema, result.model.scores, (across, up), result.matrix, *rows)
-    plots.show(chart, "surface", "The model's score over two inputs, with held-out rows")
+    with st.grid(len(results), min_column_width=330):
+        for name, each in results.items():
+            chart = _surface_figure(schema, each.model.scores, (across, up), result.matrix, *rows)
+            with st.container(gap=None):
+                if name:
+                    st.markdown(f"**{md(name)}**")
+                plots.show(chart, f"surface{name}", "The score over two inputs, and held-out rows")
     st.caption(
         "Colour is the score with every other input at its training median, and the line is where "
         "the verdict changes. Marks are held-out rows that have both values; their other inputs "

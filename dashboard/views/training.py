@@ -1,13 +1,33 @@
-"""How a model got better: its learning curve, live and replayed."""
+"""Training a model for a page, and how it got better: its learning curve, live and replayed."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from dashboard.charts import plots
 from dashboard.charts.curves import curve_figure
+from dashboard.jobs.tracking import track, tracked
+from dashboard.text import mistakes_shown
 from pima_models.evaluation.display import show_score
+from pima_models.evaluation.experiment import Experiment
 from pima_models.evaluation.result import Result
+from pima_models.evaluation.runner import check, holds, rechosen, run
+
+
+def train(
+    slot: str, experiment: Experiment, unasked: float, live: Callable[[Result], None]
+) -> bool:
+    """Whether the slot has this one's result. Past `unasked` seconds, it waits for a click."""
+    earlier = tracked(slot).value
+    with mistakes_shown():
+        check(experiment)
+        if earlier and holds(earlier, experiment):
+            return track(slot, experiment, lambda _: rechosen(earlier, experiment)).fresh
+        auto = earlier is None or experiment.estimate_seconds() < unasked
+        return track(slot, experiment, partial(run, experiment), auto=auto, live=live).fresh
+    return False
 
 
 def learning_curve(result: Result, marked_step: int | None = None) -> None:

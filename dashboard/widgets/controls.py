@@ -46,8 +46,14 @@ def control(
     columns: Sequence[str] = (),
     note: str = "",
     resets: Sequence[str] = (),
+    then: Callable[[], None] | None = None,
+    inline: bool = False,
 ) -> Any:
-    """Draw a setting's widget and give its value. A change also clears the keys in `resets`."""
+    """Draw a setting's widget and give its value.
+
+    A change also clears the keys in `resets`, and `then` is called. An `inline` choice has its
+    label inside it.
+    """
     value = link.read(parameter, key, default)
 
     def store(chosen: Any) -> None:
@@ -56,12 +62,16 @@ def control(
         elif isinstance(chosen, float):
             chosen = round(chosen, 10)
         link.update(dict.fromkeys(resets) | {key: link.entry(parameter, chosen, default)})
+        if then:
+            then()
 
     shown = (value or []) if isinstance(parameter, Inputs) else value
     start = "value" if isinstance(parameter, Integer | Real) else None
     common = tied(key, shown, store, start)
     common["help"] = f"{parameter.help} {note}".strip()
     label = parameter.label
+    if inline:
+        common["label_visibility"] = "collapsed"
     match parameter:
         case Integer(log=True) | Real(log=True):
             steps = sorted({*round_steps(parameter), value, default, parameter.paper} - {None})
@@ -85,15 +95,16 @@ def control(
                 **common,
             )
         case Choice(options=options):
-            st.selectbox(label, options, format_func=options.__getitem__, **common)
+            names = {key: f"{label}: {text}" if inline else text for key, text in options.items()}
+            st.selectbox(label, names, format_func=names.__getitem__, **common)
         case Choices(options=options):
             labels = {option: md(text) for option, text in options.items()}
             st.pills(
                 label, options, selection_mode="multi", format_func=labels.__getitem__, **common
             )
         case Inputs():
-            names = list(dict.fromkeys([*columns, *shown]))
-            st.multiselect(label, names, placeholder="Any", **common)
+            offered = list(dict.fromkeys([*columns, *shown]))
+            st.multiselect(label, offered, placeholder="Any", **common)
     return value
 
 

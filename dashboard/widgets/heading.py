@@ -3,6 +3,7 @@
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from dashboard.state.tables import at_hand, choose
 from dashboard.widgets.controls import tied
@@ -10,13 +11,19 @@ from pima_models.tables.catalogue import BUNDLED
 from pima_models.tables.table import Table
 
 
-def heading(title: str, summary: str, table: Table) -> None:
-    """The top of a page: its title, the choice of table, and a sentence in Markdown."""
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+def heading(title: str, summary: str, table: Table) -> DeltaGenerator:
+    """A page's title, the choice of table, and a sentence in Markdown.
+
+    It gives the room between the first two.
+    """
+    line: dict[str, Any] = {"horizontal": True, "vertical_alignment": "center", "gap": "xsmall"}
+    with st.container(horizontal_alignment="distribute", **line):
         st.title(title, anchor=False, width="content")
-        st.space("stretch")
+        room = st.container(key="room", **line)
         table_picker(table, label_visibility="collapsed", width=280, icon=":material/table:")
-    st.markdown(summary)
+    if summary:
+        st.markdown(summary)
+    return room
 
 
 def table_picker(table: Table, **options: Any) -> None:

@@ -53,6 +53,12 @@ def pick_row(result: Result, optional: bool = False, **options: Any) -> Any:
     return chosen and names[chosen]
 
 
+def chosen_row(result: Result) -> int | None:
+    """What an optional `pick_row` gives, for a part of a page that is drawn without it."""
+    chosen = st.session_state.get("row")
+    return chosen and {name: at for at, name in row_names(result).items()}.get(chosen)
+
+
 def row_values(result: Result, position: int) -> list[str]:
     """Each input's name and value, as the model sees the row."""
     cells = result.model.schema.columns, result.matrix[position], result.filled(position)

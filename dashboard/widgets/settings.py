@@ -1,6 +1,6 @@
 """The controls of a method and of how it is scored."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -9,7 +9,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from dashboard.state import aside, link, tables
-from dashboard.state.settings import changed_keys, changes_of, design_of
+from dashboard.state.settings import changed_keys, changes_of, design_of, preset_of
 from dashboard.text import md
 from dashboard.widgets.controls import control
 from pima_models.core.errors import InputError
@@ -19,7 +19,7 @@ from pima_models.evaluation.experiment import DESIGN, MISSING, PROTOCOL, design_
 from pima_models.evaluation.metrics import METRIC
 from pima_models.tables.table import Table
 
-_METRIC = replace(METRIC, options={"aim": "What the aim asks for", **METRIC.options})
+_METRIC = replace(METRIC, options={"aim": "As the aim asks", **METRIC.options})
 
 
 def parameter_controls(method: Method, table: Table) -> DeltaGenerator:
@@ -27,55 +27,69 @@ def parameter_controls(method: Method, table: Table) -> DeltaGenerator:
 
     It gives the place under the preset, for what a page has to say of that.
     """
-    name = method.name
-    preset = control(PRESET, f"{name}.preset", "tuned")
+    preset = control(PRESET, f"{method.name}.preset", "tuned")
     under_preset = st.container(key="tuning", gap=None)
-    defaults, paper = method.settings(preset), method.settings("paper")
-
-    def draw(parameter: Parameter) -> None:
-        control(
-            parameter,
-            f"{name}.{parameter.name}",
-            defaults[parameter.name],
-            columns=list(table.frame.columns),
-            note=f"Paper: {md(parameter.show(paper[parameter.name]))}.",
-        )
-
-    values = defaults | changes_of(method)
-    plain = [p for p in method.own_parameters if not isinstance(p, Structured) and p.acts(values)]
-    for parameter in plain:
-        if parameter.main:
-            draw(parameter)
-    aim_controls(defaults)
-    if folded := [parameter for parameter in plain if not parameter.main]:
+    own_controls(method, table, main=True)
+    aim_controls(method.settings(preset))
+    if acting(method, main=False):
         with st.expander("More parameters"):
-            for parameter in folded:
-                draw(parameter)
-    st.button(
-        "Reset to the preset",
-        icon=":material/undo:",
-        disabled=not changed_keys(method),
-        on_click=link.update,
-        args=[dict.fromkeys(changed_keys(method))],
-        width="stretch",
-    )
+            own_controls(method, table, main=False)
+    reset_button(method)
     return under_preset
 
 
-def aim_controls(defaults: Mapping[str, Any], page: str = "") -> None:
+def acting(method: Method, main: bool, scope: str = "") -> list[Parameter]:
+    """The main parameters, or the others, that have a widget and count at the present settings."""
+    values = method.settings(preset_of(method, scope)) | changes_of(method, scope)
+    plain = (p for p in method.own_parameters if not isinstance(p, Structured))
+    return [parameter for parameter in plain if parameter.main == main and parameter.acts(values)]
+
+
+def own_controls(method: Method, table: Table, main: bool, scope: str = "", **options: Any) -> None:
+    defaults, paper = method.settings(preset_of(method, scope)), method.settings("paper")
+    for parameter in acting(method, main, scope):
+        control(
+            parameter,
+            f"{scope}{method.name}.{parameter.name}",
+            defaults[parameter.name],
+            columns=list(table.frame.columns),
+            note=f"Paper: {md(parameter.show(paper[parameter.name]))}.",
+            **options,
+        )
+
+
+def reset_button(method: Method, scope: str = "", then: Callable[[], None] | None = None) -> None:
+    def reset() -> None:
+        link.update(dict.fromkeys(changed_keys(method, scope)))
+        if then:
+            then()
+
+    st.button(
+        "Reset to the preset",
+        key=f"reset {scope}",
+        icon=":material/undo:",
+        disabled=not changed_keys(method, scope),
+        on_click=reset,
+        width="stretch",
+    )
+
+
+def aim_controls(defaults: Mapping[str, Any], page: str = "", inline: bool = False) -> None:
     """The visitor's aim holds on every page, except on a `page` that has been given its own."""
-    if control(AIM, page + AIM.name, defaults[AIM.name]) == "sensitivity":
+    if control(AIM, page + AIM.name, defaults[AIM.name], inline=inline) == "sensitivity":
         control(MIN_SENSITIVITY, page + MIN_SENSITIVITY.name, defaults[MIN_SENSITIVITY.name])
 
 
-def metric_control() -> None:
-    control(_METRIC, METRIC.name, "aim")
+def metric_control(inline: bool = False) -> None:
+    control(_METRIC, METRIC.name, "aim", inline=inline)
 
 
-def note_edits_aside(method: Method) -> None:
+def note_edits_aside(method: Method, scope: str = "") -> None:
     """Say which of the visitor's edits are waiting, and for what."""
     waiting = aside.waiting(link.entries())
-    edits = {f"{method.name}.{p.name}": p for p in method.parameters if isinstance(p, Structured)}
+    edits = {
+        f"{scope}{method.name}.{p.name}": p for p in method.parameters if isinstance(p, Structured)
+    }
     own = [each for each in waiting if each.key in edits]
     for each in own:
         now = aside.context(each.key, link.entries())
@@ -86,11 +100,13 @@ def note_edits_aside(method: Method) -> None:
         )
     if own:
         rest = {aside.KEY: aside.entry([each for each in waiting if each not in own])}
-        st.button("Discard them", type="tertiary", on_click=link.update, args=[rest])
+        st.button(
+            "Discard them", f"discard {scope}", type="tertiary", on_click=link.update, args=[rest]
+        )
 
 
 def _needed(method: Method, key: str, text: str) -> str:
-    known = {f"{method.name}.{p.name}": p for p in (PRESET, *method.parameters)}
+    known, key = {p.name: p for p in (PRESET, *method.parameters)}, key.rpartition(".")[2]
     with suppress(KeyError, InputError):  # like all of a link, it may have been edited
         return known[key].phrase(known[key].parse(text))
     return f"the table {table.title}" if (table := tables.find(text)) else "their own table"

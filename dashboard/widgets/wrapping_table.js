@@ -51,6 +51,10 @@ export default function ({ parentElement, data, setTriggerValue }) {
     box.getRootNode().getElementById(focused)?.focus({ preventScroll: true });
   }
   draw();
-  window.addEventListener("resize", fit);
-  return () => window.removeEventListener("resize", fit);
+  let width = box.offsetWidth;
+  const watcher = new ResizeObserver(() => {
+    if (width !== (width = box.offsetWidth)) requestAnimationFrame(fit);
+  });
+  watcher.observe(box);
+  return () => watcher.disconnect();
 }

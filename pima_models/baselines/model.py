@@ -18,13 +18,13 @@ class BlackBox(ReadableModel):
     schema: Schema
     features: Features
     fitted: Any
-    parts: int
+    part_count: int
     description: str
     cutoff: float = 0.5  # on its own probability
 
     @property
     def size(self) -> int:
-        return self.parts
+        return self.part_count
 
     def scores(self, matrix: np.ndarray) -> np.ndarray:
         return centred(self.margins(matrix), self.cutoff)
@@ -62,6 +62,9 @@ class BlackBox(ReadableModel):
 
 
 class Constant(BlackBox):
+    def cuts(self) -> dict[int, list[float]]:
+        return {}
+
     def describe(self) -> str:
         row = np.array([[column.fill for column in self.schema.columns]])
         return f"Always {self.schema.classes[int(self.scores(row)[0] > 0.5)]}."
@@ -78,6 +81,10 @@ class Linear(BlackBox):
             {"Term": ["Constant", *self.features.names], "Weight": [constant, *weights]}
         )
 
+    @property
+    def decision(self) -> str:
+        return f"It says {self.schema.classes[1]} if the weighted terms add up to more than 0."
+
     def describe(self) -> str:
         (_, constant), *terms = self.table().itertuples(index=False)
         total = " ".join(f"{weight:+.4g} × {name}" for name, weight in terms)
@@ -93,6 +100,13 @@ class Linear(BlackBox):
 
 
 class Stump(BlackBox):
+    def cuts(self) -> dict[int, list[float]]:
+        tree, features = self.fitted.tree_, self.features
+        return {
+            int(features.sources[i]): [tree.threshold[0]] if np.isnan(features.levels[i]) else []
+            for i in tree.feature[tree.feature >= 0]
+        }
+
     def describe(self) -> str:
         tree = self.fitted.tree_
         below, above = (

@@ -6,8 +6,9 @@ from pima_models.core.parameters import Choice, Flag, Integer, Real
 _PARAMETERS = (
     Integer(
         "most_leaves",
-        "Most leaves (0: any)",
-        "After pruning, the least useful tests are cut until no more leaves than this are left.",
+        "Most leaves",
+        "After pruning, the least useful tests are cut until no more leaves than this are left. "
+        "0 sets no limit.",
         paper=0,
         main=True,
         when={"prune": (True,)},

@@ -12,7 +12,8 @@ from pima_models.c45.grouping import placed
 from pima_models.c45.kernels.walking import class_shares
 from pima_models.c45.structure import Structure
 from pima_models.c45.wording import phrase, rule, text_lines
-from pima_models.core.model import Explanation, ReadableModel, odds_of
+from pima_models.core.model import Explanation, Part, ReadableModel, odds_of
+from pima_models.learning.bins import Condition, cuts_of
 from pima_models.rendering.wording import beside
 
 _TIE_MARGIN = 1e-4  # given to the class that wins a tie, so that the scores agree with the verdict
@@ -57,6 +58,14 @@ class Tree(Structure, ReadableModel):
         return (
             f"A leaf says {positive} if over {100 * self.cutoff:g}% of its rows are of that class."
         )
+
+    def parts(self) -> list[Part]:
+        tests = np.flatnonzero(self.width)
+        return [Part(phrase(self, self.first[node]), str(node)) for node in tests]
+
+    def cuts(self) -> dict[int, list[float]]:
+        tests = zip(self.column[self.width > 0], self.threshold[self.width > 0], strict=True)
+        return cuts_of((Condition(int(at), cut, cut) for at, cut in tests), self.schema)
 
     def table(self, leaves: Sequence[int] | None = None) -> pd.DataFrame:
         nodes = np.array(leaves or self.leaf_nodes())

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -36,6 +36,14 @@ class Explanation:
         return replace(self, summary=f"{note} {self.summary}", steps=steps)
 
 
+class Part(NamedTuple):
+    """A condition, term or rule. Two models have it in common if its text is the same."""
+
+    text: str
+    node: str = ""  # that shows it in the model's diagram
+    line: int | None = None  # of the model's table
+
+
 class ReadableModel(ABC):
     """A circuit, equation or rule table in the data's own units.
 
@@ -65,6 +73,18 @@ class ReadableModel(ABC):
 
     @abstractmethod
     def explain(self, row: np.ndarray) -> Explanation: ...
+
+    @property
+    def decision(self) -> str:
+        """What its picture leaves unsaid of how it reaches a verdict."""
+        return ""
+
+    def parts(self) -> list[Part]:
+        return []
+
+    def cuts(self) -> dict[int, list[float]]:
+        """The inputs that it reads, by position, each with the values at which it is cut."""
+        return {position: [] for position in range(len(self.schema.columns))}
 
     def margins(self, matrix: np.ndarray) -> np.ndarray:
         """The figure that its cut-off is compared with. It rises with the score."""

@@ -10,7 +10,7 @@ import numpy as np
 
 from pima_models.core.parameters import Choice
 
-_Z = 1.959964
+Z_95 = 1.959964
 
 METRICS = {
     "accuracy": ("Accuracy", "The share of rows classed rightly."),
@@ -129,11 +129,15 @@ def show_metric(name: str, value: float | None) -> str:
 
 
 def area_under_roc(labels: np.ndarray, scores: np.ndarray) -> float | None:
-    positive, negative = np.sort(scores[labels == 1]), np.sort(scores[labels == 0])
-    if not (len(positive) and len(negative)):
-        return None
-    wins = negative.searchsorted(positive, "left") + negative.searchsorted(positive, "right")
-    return float(wins.sum() / (2 * len(positive) * len(negative)))
+    positive, negative = np.sort(scores[labels == 1]), scores[labels == 0]
+    return float(placements(positive, negative).mean()) if len(positive) and len(negative) else None
+
+
+def placements(scores: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """The share of the others that each score is above, with a tie as a half."""
+    ordered = np.sort(others)
+    below = ordered.searchsorted(scores, "left") + ordered.searchsorted(scores, "right")
+    return below / (2 * len(others))
 
 
 def _rate(right: float, wrong: float) -> Estimate | None:
@@ -141,7 +145,7 @@ def _rate(right: float, wrong: float) -> Estimate | None:
 
 
 def wilson(share: float, rows: float) -> Estimate:
-    spread = _Z**2 / rows
+    spread = Z_95**2 / rows
     centre = (share + spread / 2) / (1 + spread)
     reach = sqrt(spread * share * (1 - share) + spread**2 / 4) / (1 + spread)
     return _bounded(share, centre - reach, centre + reach)
@@ -165,7 +169,7 @@ def _hanley_mcneil(area: float, positives: float, negatives: float) -> Estimate:
     ) / (positives * negatives)
     if variance <= 0:  # a perfect ranking of a few rows is still uncertain
         return wilson(area, min(positives, negatives))
-    return _bounded(area, area - _Z * sqrt(variance), area + _Z * sqrt(variance))
+    return _bounded(area, area - Z_95 * sqrt(variance), area + Z_95 * sqrt(variance))
 
 
 def _bounded(value: float, low: float, high: float) -> Estimate:

@@ -7,9 +7,9 @@ from math import sqrt
 from statistics import fmean
 
 import numpy as np
-from scipy.special import stdtr
+from scipy.special import stdtr, stdtrit
 
-from pima_models.evaluation.metrics import metric_words
+from pima_models.evaluation.metrics import Z_95, Estimate, metric_words, placements
 from pima_models.evaluation.result import Result
 
 LEVEL = 0.05
@@ -55,11 +55,48 @@ def corrected_t_test(gaps: np.ndarray, train_rows: float, test_rows: float) -> f
 
     Folds share training rows, so the plain t-test would find differences far too often.
     """
-    folds = len(gaps)
+    t = gaps.mean() / _corrected_error(gaps, train_rows, test_rows)
+    return float(2 * stdtr(len(gaps) - 1, -abs(t)))
+
+
+def _corrected_error(gaps: np.ndarray, train_rows: float, test_rows: float) -> float:
     # Equal gaps would claim certainty. The variance is at least what one changed verdict gives.
-    variance = max(gaps.var(ddof=1), 1 / (folds * test_rows**2))
-    t = gaps.mean() / sqrt(variance * (1 / folds + test_rows / train_rows))
-    return float(2 * stdtr(folds - 1, -abs(t)))
+    variance = max(gaps.var(ddof=1), 1 / (len(gaps) * test_rows**2))
+    return sqrt(variance * (1 / len(gaps) + test_rows / train_rows))
+
+
+def paired_gap(one: Result, other: Result, metric: str) -> Estimate:
+    """By how much one leads the other on the splits that they share, with a 95% interval."""
+    gap, (fold, *_) = one.score(metric) - other.score(metric), one.folds
+    gaps = one.fold_scores(metric) - other.fold_scores(metric)
+    if len(gaps := gaps[~np.isnan(gaps)]) > 1:
+        error = _corrected_error(gaps, len(fold.train), len(fold.test))
+        reach = float(stdtrit(len(gaps) - 1, 1 - LEVEL / 2)) * error
+    else:
+        reach = Z_95 * _error_over_rows(one, other, metric)
+    return Estimate(gap, max(gap - reach, -1.0), min(gap + reach, 1.0))
+
+
+def _error_over_rows(one: Result, other: Result, metric: str) -> float:
+    """Each metric is made of means of rows' credits. For AUC this is DeLong's error."""
+    pairs = zip(_credits(one, metric), _credits(other, metric), strict=True)
+    # As Agresti and Min do, half a row is added to each side of a disagreement.
+    variance = sum((a - b).var() / len(a) + 1 / len(a) ** 2 for a, b in pairs)
+    return sqrt(variance) / (2 if metric == "balanced_accuracy" else 1)
+
+
+def _credits(result: Result, metric: str) -> list[np.ndarray]:
+    labels, scores = (result.predictions[name].to_numpy() for name in ("label", "score"))
+    cases, controls = scores[labels == 1], scores[labels == 0]
+    if metric == "auc":
+        return [placements(cases, controls), placements(controls, cases)]
+    found, cleared = 1.0 * (cases > 0.5), 1.0 * (controls <= 0.5)
+    return {
+        "accuracy": [np.append(found, cleared)],
+        "balanced_accuracy": [found, cleared],
+        "sensitivity": [found],
+        "specificity": [cleared],
+    }[metric]
 
 
 def holm(p_values: Sequence[float]) -> list[float]:

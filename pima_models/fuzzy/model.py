@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from pima_models.core.model import Explanation, ReadableModel, agreeing
+from pima_models.core.model import Explanation, Part, ReadableModel, agreeing
 from pima_models.core.schema import Schema
 from pima_models.fuzzy.edits import apply_edits, set_aside
 from pima_models.fuzzy.sets import Variable
@@ -73,6 +73,27 @@ class FuzzyModel(ReadableModel):
 
     def measure(self, matrix: np.ndarray, labels: np.ndarray, weights: Any = None) -> float:
         return float(np.average(self.system.infer(matrix).verdicts == labels, weights=weights))
+
+    @property
+    def decision(self) -> str:
+        borders = [
+            f"{self.schema.columns[position].name} {', '.join(f'{cut:.3g}' for cut in cuts)}"
+            for position, cuts in self.cuts().items()
+            if cuts
+        ]
+        crossing = borders and f"The sets cross at: {'; '.join(borders)}."
+        return sentences(decision_text(self.system), crossing)
+
+    def parts(self) -> list[Part]:
+        variables, classes = self.system.variables, self.schema.classes
+        return [
+            Part(f"{rule.premise(variables)}: {classes[rule.conclusion]}", line=line)
+            for line, rule in enumerate(self.system.rules)
+            if rule.on
+        ]
+
+    def cuts(self) -> dict[int, list[float]]:
+        return {i: self.system.variables[i].crossings() for i in self.system.used}
 
     def table(self) -> pd.DataFrame:
         return rule_table(self.system, self.coverage)

@@ -85,6 +85,13 @@ class Variable:
             return (owners == np.arange(len(self.sets))[:, None]).astype(float)
         return fuzzify(np.array(values, float), *self.ends, self._corners)
 
+    def crossings(self) -> list[float]:
+        """About where one set takes over from another as the strongest."""
+        if self.is_text:
+            return []
+        values = np.linspace(*self.ends, 2001)
+        return values[1:][np.diff(self.degrees(values).argmax(axis=0)) != 0].tolist()
+
     def with_points(self, position: int, points: Sequence[float]) -> "Variable":
         sets = list(self.sets)
         sets[position] = FuzzySet(sets[position].name, tuple(map(float, points)))

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from pima_models.core.model import Explanation, ReadableModel, agreeing
+from pima_models.core.model import Explanation, Part, ReadableModel, agreeing
 from pima_models.core.schema import Schema
 from pima_models.gp import algebra
 from pima_models.gp.algebra import Sum
@@ -132,9 +132,18 @@ class Equation(ReadableModel):
         return float(np.sqrt(np.average(squares, weights=np.take(self.emphasis, labels))))
 
     def describe(self) -> str:
-        equation = PLAIN.flat(self.clinical, self.names)
+        return f"y = {PLAIN.flat(self.clinical, self.names)}\n{self.decision}"
+
+    @property
+    def decision(self) -> str:
         negative, positive = self.schema.classes
-        return f"y = {equation}\n{positive} if y ≥ {self.cutoff!r}, else {negative}"
+        return f"{positive} if y ≥ {self.cutoff!r}, else {negative}"
+
+    def parts(self) -> list[Part]:
+        return [Part(text, line=line) for line, text in enumerate(self.table()["Term"])]
+
+    def cuts(self) -> dict[int, list[float]]:
+        return {self.terminals[i].column: [] for i in algebra.terminals_in(self.clinical)}
 
     @property
     def _products(self) -> list[Sum]:

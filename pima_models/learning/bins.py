@@ -1,6 +1,6 @@
 """Cutting a column into bins, and saying which of them a row is in."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from math import floor, inf, log10
@@ -106,6 +106,15 @@ def bin_rows(bins: Sequence[Bins], matrix: np.ndarray) -> np.ndarray:
 def membership(bins: Sequence[Bins], matrix: np.ndarray) -> np.ndarray:
     """A line for each named bin of each column, true for the rows in it."""
     return np.vstack([np.zeros((0, len(matrix)), bool), *(one.member(matrix) for one in bins)])
+
+
+def cuts_of(conditions: Iterable[Condition], schema: Schema) -> dict[int, list[float]]:
+    """For `ReadableModel.cuts`."""
+    found: dict[int, set[float]] = {}
+    for position, *ends in conditions:
+        is_number = schema.columns[position].levels is None
+        found.setdefault(position, set()).update(e for e in ends if is_number and abs(e) < inf)
+    return {position: sorted(cuts) for position, cuts in found.items()}
 
 
 def even_cuts(values: np.ndarray, count: int) -> list[float]:

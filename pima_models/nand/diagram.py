@@ -9,12 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from pima_models.nand.gates import Gate, Leaf, gate_outputs
+from pima_models.nand.gates import Gate, Leaf, gate_outputs, leaves_under
 from pima_models.rendering.graphs import Graph, fill, plain
 from pima_models.rendering.palette import CLASS_COLOURS, LIT, NEUTRAL
 from pima_models.rendering.wording import shorten
 
 _WIDTH, _HEIGHT = 640, 350  # points that it tries to keep within
+_EMS = 37  # the width to aim for, in font sizes: half of a small projector, at 12 pixels
 _LETTER = 0.53  # a letter's width, as a share of the font size
 _ROUND = "filled,rounded"
 
@@ -32,7 +33,7 @@ class _Drawing:
     ) -> None:
         self.gates, self.classes, self.row = gates, classes, row
         self.outputs = gate_outputs(gates, lambda leaf: np.bool_(self._holds(leaf)))
-        leaves = [source for gate in gates for source in gate if isinstance(source, Leaf)]
+        leaves = leaves_under(gates)
         self.pitch = float(np.clip(_HEIGHT / len(leaves), 21, 66))  # from one bin to the next
         self.two_lines = self.pitch >= 40
         label = max(len(line) for leaf in leaves for line in self._label(leaf)) * _LETTER + 1
@@ -40,7 +41,7 @@ class _Drawing:
         leaving_room = float(np.clip(0.55 * _WIDTH / (label + verdict), 14, 18))  # for the gates
         self.font = min(leaving_room, self.pitch * (0.33 if self.two_lines else 0.64))
         self.label_width, self.verdict_width = label * self.font, verdict * self.font
-        room = _WIDTH - self.label_width - self.verdict_width
+        room = (_EMS - label - verdict) * self.font
         self.column = float(np.clip(room / (self._depth(0) + 0.4), 32, 100))
         self.radius = min(self.column * 0.29, self.pitch * 0.5, 24)
         self.leaves_placed = 0

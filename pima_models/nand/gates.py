@@ -40,6 +40,13 @@ def build_gates(inputs: Sequence[Bins], sources: np.ndarray, tied: np.ndarray) -
     )
 
 
+def leaves_under(gates: Sequence[Gate], source: Leaf | int = 0) -> list[Leaf]:
+    """From the top of the diagram down."""
+    if isinstance(source, Leaf):
+        return [source]
+    return [leaf for part in gates[source] for leaf in leaves_under(gates, part)]
+
+
 def kinds_read(gates: Sequence[Gate]) -> dict[Bins, set[int]]:
     """The bins that some gate reads, by input, in the table's order."""
     used: dict[Bins, set[int]] = {}

@@ -7,11 +7,11 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from pima_models.core.model import Explanation, ReadableModel, agreeing
+from pima_models.core.model import Explanation, Part, ReadableModel, agreeing
 from pima_models.core.schema import Schema
-from pima_models.learning.bins import Bins
+from pima_models.learning.bins import Bins, cuts_of
 from pima_models.nand.diagram import draw_circuit
-from pima_models.nand.gates import Gate, Leaf, build_gates, gate_outputs, kinds_read
+from pima_models.nand.gates import Gate, Leaf, build_gates, gate_outputs, kinds_read, leaves_under
 from pima_models.nand.kernels.genome import Genome
 from pima_models.nand.rule import Rule, minimise, raw_rule
 
@@ -70,6 +70,17 @@ class Circuit(ReadableModel):
 
     def describe(self) -> str:
         return self.rule.in_words()
+
+    @property
+    def decision(self) -> str:
+        return self.describe()
+
+    def parts(self) -> list[Part]:
+        return [Part(leaf.text, f"bin{n}") for n, leaf in enumerate(leaves_under(self.gates), 1)]
+
+    def cuts(self) -> dict[int, list[float]]:
+        read = kinds_read(self.gates).items()
+        return cuts_of((one.condition(k, k) for one, kinds in read for k in kinds), self.schema)
 
     def table(self) -> pd.DataFrame:
         lines = [(_name(n), _name(gate[0]), _name(gate[-1])) for n, gate in enumerate(self.gates)]

@@ -1,11 +1,12 @@
 """The one style of every diagram."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import graphviz
 
 from pima_models.rendering.escaping import printable
-from pima_models.rendering.palette import INK, LIT, NEUTRAL, PAPER
+from pima_models.rendering.palette import INK, LIT, MARKED, NEUTRAL, PAPER
 
 _NODES = {"shape": "box", "style": "rounded,filled", "fillcolor": PAPER, "color": NEUTRAL}
 _TEXT = {"fontname": "Helvetica", "fontsize": "14", "fontcolor": INK}
@@ -34,6 +35,12 @@ def plain(text: str) -> str:
     """Text that Graphviz reads as neither escapes, entities nor HTML. Line breaks are kept."""
     lines = (graphviz.escape(printable(line).replace("&", "&amp;")) for line in text.split("\n"))
     return graphviz.nohtml("\\n".join(lines))
+
+
+def marking(source: str, nodes: Iterable[str]) -> str:
+    """The same graph, with a ring round those of the nodes that it has."""
+    rings = (f'\t{n} [color="{MARKED}" penwidth=4]\n' for n in nodes if f"\t{n} [" in source)
+    return source.rstrip().removesuffix("}") + "".join(rings) + "}\n"
 
 
 def fill(lit: object) -> str:

@@ -3,6 +3,7 @@
 NEGATIVE, POSITIVE = CLASS_COLOURS = ("#3B8BD0", "#E0731F")
 NEUTRAL = "#8A8F98"  # lines and text that must show on either background
 LIT = "#F5C542"  # a signal, path or rule that is on for the chosen row
+MARKED = "#9B5DE5"  # what one model has, and the one beside it has not
 PAPER, INK = "#F4F5F7", "#1B1F27"  # a diagram's boxes, and the text inside them
 
 

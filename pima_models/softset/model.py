@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from pima_models.core.model import Explanation, ReadableModel, agreeing
+from pima_models.core.model import Explanation, Part, ReadableModel, agreeing
 from pima_models.core.schema import Schema
 from pima_models.learning.features import Features
 from pima_models.rendering.wording import decimals_apart
@@ -53,17 +53,29 @@ class SoftSet(ReadableModel):
         return self._lines(**landmarks, Weights=_pairs_text(self.weights))
 
     def describe(self) -> str:
-        return f"{self.table().to_string(index=False)}\n\n{self.pairing.recipe} {self.decision}"
+        return f"{self.table().to_string(index=False)}\n\n{self.decision}"
 
     @property
     def decision(self) -> str:
-        """How the pairs become a verdict, in words."""
         negative, positive = self.schema.classes
-        start = "Each class adds up the dot products of the pairs with its weights."
+        start = (
+            f"{self.pairing.recipe} Each class adds up the pairs' dot products with its weights."
+        )
         if not self.threshold:
             return f"{start} The higher total wins, and a tie is {negative}."
         lead = "its lead (its total less the other)"
         return f"{start} The verdict is {positive} if {lead} is above {self.threshold:g}."
+
+    def parts(self) -> list[Part]:
+        return [Part(name, line=line) for line, name in enumerate(self.inputs.names * 2)]
+
+    def cuts(self) -> dict[int, list[float]]:
+        inputs = self.inputs
+        steps = self.pairing.steps * inputs.spread + inputs.centre
+        return {
+            int(position): sorted(steps[:, i]) if np.isnan(inputs.levels[i]) else []
+            for i, position in enumerate(inputs.sources)
+        }
 
     def explain(self, row: np.ndarray) -> Explanation:
         values = self.inputs.of(row[None])

@@ -30,6 +30,11 @@ class Pairing(ABC):
         """By row, class and input."""
         return values[:, None] > self.means + _ROUNDING * (self.highs - self.lows)
 
+    @property
+    def steps(self) -> np.ndarray:
+        """Lines of the values at which a pair jumps."""
+        return self.means[:0]
+
     @abstractmethod
     def firsts(self, values: np.ndarray) -> np.ndarray:
         """The first number of each pair, by row, class and input."""
@@ -56,6 +61,10 @@ class MeanPairing(Pairing):
     @property
     def landmarks(self) -> dict[str, np.ndarray]:
         return {"Mean": self.means}
+
+    @property
+    def steps(self) -> np.ndarray:
+        return self.means
 
     @property
     def recipe(self) -> str:

@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from pima_models.core.model import Explanation, ReadableModel, agreeing, centred
+from pima_models.core.model import Explanation, Part, ReadableModel, agreeing, centred
 from pima_models.core.schema import Schema
-from pima_models.learning.bins import Condition
+from pima_models.learning.bins import Condition, cuts_of
 from pima_models.wbbn.diagram import RuleBox, rule_diagram
 
 
@@ -44,8 +44,17 @@ class RuleModel(ReadableModel):
 
     @property
     @abstractmethod
-    def decider(self) -> str:
+    def decision(self) -> str:
         """How it reaches a verdict, in a sentence or two."""
+
+    def parts(self) -> list[Part]:
+        return [
+            Part(f"{rule.text(self.schema)}: {self.schema.classes[rule.label]}", f"if{i}", i)
+            for i, rule in enumerate(self.rules)
+        ]
+
+    def cuts(self) -> dict[int, list[float]]:
+        return cuts_of((each for rule in self.rules for each in rule.conditions), self.schema)
 
     def fired(self, matrix: np.ndarray) -> np.ndarray:
         """A line for each rule, true for the rows that it covers."""
@@ -65,7 +74,7 @@ class RuleModel(ReadableModel):
             f" ({self._strength(index)}, support {rule.support:.0%}, WBL {rule.lift:.2f})"
             for index, rule in enumerate(self.rules)
         ]
-        return "\n".join([self.decider, *lines, *self.notices])
+        return "\n".join([self.decision, *lines, *self.notices])
 
     def _strength(self, index: int) -> str:
         return f"WBC {self.rules[index].confidence:.0%}"
@@ -105,7 +114,7 @@ class RuleList(RuleModel):
         return self.schema.classes[self._says(self.otherwise)]
 
     @property
-    def decider(self) -> str:
+    def decision(self) -> str:
         if not self.rules:
             return f"Without rules, the training rows' majority answers: {self._fallback}."
         if self.cutoff is not None:
@@ -158,7 +167,7 @@ class RuleSum(RuleModel):
     evidence: tuple[float, ...]  # what each rule adds to them
 
     @property
-    def decider(self) -> str:
+    def decision(self) -> str:
         negative, positive = self.schema.classes
         return (
             f"Start at {self.start:+.2f} and add the evidence of every rule that matches. "

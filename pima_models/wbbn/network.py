@@ -44,7 +44,7 @@ class Network(RuleModel):
     cutoff: float = 0.5
 
     @property
-    def decider(self) -> str:
+    def decision(self) -> str:
         return (
             f"The network's posterior decides: above {self.cutoff:g} is {self.schema.classes[1]}. "
             "The rules only give it its shape."

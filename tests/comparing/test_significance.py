@@ -7,9 +7,16 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from pima_models import Experiment
+from pima_models import Experiment, run
 from pima_models.evaluation.comparison import compare
-from pima_models.evaluation.significance import Difference, corrected_t_test, holm, show_p
+from pima_models.evaluation.metrics import METRIC, Tally
+from pima_models.evaluation.significance import (
+    Difference,
+    corrected_t_test,
+    holm,
+    paired_gap,
+    show_p,
+)
 
 
 def obvious_t_test(gaps, train_rows, test_rows):
@@ -72,3 +79,31 @@ def test_the_sentence_agrees_with_the_level():
     assert "more than chance" in Difference("A", "B", "auc", 0.05, 0.01, 0.0499).sentence
     assert "cannot tell" in Difference("A", "B", "auc", 0.05, 0.01, 0.06).sentence
     assert show_p(0.04999) == "p = 0.049"
+
+
+def resampled_gaps(one, other, metric):
+    """The gap, with the held-out rows drawn again and again."""
+    random, labels = np.random.default_rng(0), one.predictions["label"].to_numpy()
+    for _ in range(1500):
+        rows = random.integers(len(labels), size=len(labels))
+        yield np.subtract(
+            *(
+                Tally.of(labels[rows], each.folds[0].scores[rows]).value(metric)
+                for each in (one, other)
+            )
+        )
+
+
+@pytest.mark.parametrize("metric", METRIC.options)
+def test_the_interval_on_one_split_is_a_bootstraps(stand_in, metric):
+    one, other = (run(Experiment(stand_in, name, test_share=0.6)) for name in ("logistic", "c45"))
+    gap, low, high = paired_gap(one, other, metric)
+    assert gap == pytest.approx(one.score(metric) - other.score(metric))
+    spread = np.std(list(resampled_gaps(one, other, metric)))
+    assert (high - low) / 2 == pytest.approx(1.96 * spread, rel=0.1)
+
+
+@pytest.mark.parametrize("other", ["majority", "threshold", "c45"])
+def test_the_interval_over_folds_agrees_with_the_test(stand_in, other):
+    found = compare([Experiment(stand_in, name, protocol="cv") for name in ("logistic", other)])
+    assert (paired_gap(*found.results.values(), "accuracy").low > 0) == found.differences[0].is_real

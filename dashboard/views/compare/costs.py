@@ -6,6 +6,7 @@ import streamlit as st
 from dashboard.charts import plots
 from dashboard.charts.ranking import ranking_axis, ranking_height, run_styles
 from dashboard.text import md, plot_text
+from dashboard.views.scores import confusion_matrix
 from dashboard.widgets.model_view import model_view
 from pima_models.evaluation.comparison import Comparison, training_seconds
 from pima_models.evaluation.display import show_score, show_seconds, show_size
@@ -90,7 +91,7 @@ def _time_figure(comparison: Comparison) -> go.Figure:
 def models(comparison: Comparison) -> None:
     st.caption(
         f"Each method trained {len(comparison.leader.folds)} models. The first fold's is shown; "
-        "the score and size are those of them all. Point at a diagram to enlarge it."
+        "the score, size and matrix are those of them all. Point at a diagram to enlarge it."
     )
     baselines_last = sorted(
         comparison.results.items(), key=lambda r: not r[1].experiment.entry.page
@@ -100,4 +101,5 @@ def models(comparison: Comparison) -> None:
             with st.container(gap="xsmall"):
                 score = show_score(result, comparison.metric)
                 st.markdown(f"**{md(name)}** · {score} · {show_size(result)}")
-                model_view(result, f"model {place}")
+                model_view(result, name)
+                confusion_matrix(result, f"confusion {place}")

@@ -9,11 +9,10 @@ from dashboard.charts.heat_map import DIVERGING, Square, heat_map, ticks
 from dashboard.charts.ranking import ranking_axis, ranking_height, run_styles
 from dashboard.state import link
 from dashboard.text import md, plot_text
+from dashboard.views.agreement import agreement
 from dashboard.views.compare.choices import pick_name
-from dashboard.widgets.rows import rows_dialog
 from pima_models.evaluation.comparison import Comparison
 from pima_models.evaluation.metrics import metric_words
-from pima_models.evaluation.result import Result
 from pima_models.evaluation.significance import TEST_NAME, show_p
 
 _FIRST, _SECOND = "compare.first", "compare.second"
@@ -45,7 +44,7 @@ def pairs(comparison: Comparison) -> None:
     with folds:
         plots.show(_folds_figure(comparison, first, second), "by fold", "Both, fold by fold")
     with rows:
-        _disagreements(comparison.results[first], comparison.results[second], first, second)
+        agreement(comparison.results[first], comparison.results[second], first, second)
 
     def pick_pair() -> None:
         for point in st.session_state["all pairs"].selection.points[:1]:
@@ -83,28 +82,6 @@ def _folds_figure(comparison: Comparison, *names: str) -> go.Figure:
         yaxis=plots.metric_axis(comparison.metric),
         hovermode="x",
     )
-
-
-def _disagreements(first: Result, second: Result, *names: str) -> None:
-    one, other = first.predictions, second.predictions
-    differ, first_right = one["verdict"] != other["verdict"], one["verdict"] == one["label"]
-    both_wrong = ~differ & ~first_right
-    groups = {
-        "They disagree": differ,
-        f"Only {md(names[0])} is right": differ & first_right,
-        f"Only {md(names[1])} is right": differ & ~first_right,
-        "Both are wrong": both_wrong,
-    }
-    st.caption(f"Of {len(one):,} held-out verdicts. Click a count to list its rows.")
-    for place, (label, chosen) in enumerate(groups.items()):
-        if st.button(
-            f"{label}: **{chosen.sum():,}**", key=f"pair rows {place}", width="stretch", wrap=True
-        ):
-            said = {
-                f"{name} says": np.take(first.table.classes, found["verdict"][chosen])
-                for name, found in zip(names, (one, other), strict=True)
-            }
-            rows_dialog(f"{label}.", first.table, one["position"][chosen].to_numpy(), **said)
 
 
 def pairs_figure(comparison: Comparison) -> go.Figure:

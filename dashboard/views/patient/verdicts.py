@@ -11,6 +11,7 @@ import streamlit as st
 from dashboard.charts import plots
 from dashboard.charts.ranking import ranking_axis, ranking_height
 from dashboard.text import md, plot_text
+from dashboard.widgets.model_view import diagram_of
 from dashboard.widgets.rows import FILLED_IN, show_steps
 from pima_models.core.model import Explanation
 from pima_models.evaluation.counterfactual import Span, smallest_flip
@@ -19,7 +20,7 @@ from pima_models.rendering.palette import CLASS_COLOURS, NEUTRAL
 from pima_models.rendering.wording import beside, shorten
 
 _BADGES = ("blue", "orange")  # the classes' colours
-_LONGEST_DIAGRAM, _MOST_STEPS = 30_000, 200
+_MOST_STEPS = 200
 _HEIGHT = 300
 
 
@@ -98,8 +99,7 @@ def explanations(verdicts: list[Verdict], spans: list[Span]) -> None:
 
 def _working(verdict: Verdict, explanation: Explanation) -> None:
     model, steps = verdict.result.model, explanation.steps
-    diagram = None if model.latex() else model.diagram(verdict.row)  # an equation shows its terms
-    if diagram and len(diagram) < _LONGEST_DIAGRAM:
+    if diagram := diagram_of(model, verdict.row):
         plots.show_diagram(diagram, f"{verdict.name}, with this patient's path lit", _HEIGHT)
     elif len(steps):
         key = f"steps {verdict.result.experiment.method}"

@@ -57,7 +57,7 @@ def weights_panel(result: Result) -> None:
         alt="Each class's weights for each input",
     )
     pull = f"A rising line means that higher values pull towards {model.schema.classes[1]}."
-    st.caption(md(f"{model.pairing.recipe} {model.decision} {pull}"))
+    st.caption(md(f"{model.decision} {pull}"))
 
 
 def _curves(model: SoftSet) -> np.ndarray:

@@ -37,7 +37,7 @@ def _picture(result: Result) -> None:
                 on_click=partial(settings.set_parameters, "wbbn", **remedy),
             )
         who = "The network predicts." if isinstance(model, Network) else "These rules predict."
-        st.caption(f"**{who}** {md(model.decider)}" if model.size else md(model.decider))
+        st.caption(f"**{who}** {md(model.decision)}" if model.size else md(model.decision))
         _diagram(model.diagram(), "The model that predicts", model)
 
 

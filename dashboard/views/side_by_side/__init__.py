@@ -1,0 +1,1 @@
+"""Two or three models with their controls, on one screen."""
