@@ -113,7 +113,7 @@ def test_a_mutation_rate_changes_its_own_circuit_and_matrix_alone(page):
     a, b = seen("a"), seen("b")
     page.locator(".st-key-column-b").get_by_role("slider", name="Mutation rate").press("End")
     page.wait_for_url("**b.nand-ga.mutation_rate=*")
-    page.locator(".st-key-column-a").get_by_text("Only here").wait_for()
+    page.locator(".st-key-column-a").get_by_text("Settings that differ").wait_for()
     wait_until_idle(page)
     assert seen("a") == a == b
     assert seen("b")[0] != b[0] and seen("b")[1] != b[1]
@@ -124,7 +124,7 @@ def test_nothing_scrolls_sideways_and_a_phone_stacks_the_columns(page, pair):
     page.goto(f"/{PAGE}?a.method={pair[0]}&b.method={pair[1]}")
     scrolling = """() => [...document.querySelectorAll(
         '.stMain, .st-key-columns :is(.katex-display, [data-testid=stGraphVizChart])')]
-        .filter((box) => box.scrollWidth > box.clientWidth + 2 && !box.closest('[data-too-wide]'))"""
+        .filter((box) => box.scrollWidth > box.clientWidth + 2).length"""
     for width, level in ((1280, True), (390, False)):
         page.set_viewport_size({"width": width, "height": 720})
         wait_until_idle(page)

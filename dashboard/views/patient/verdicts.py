@@ -55,6 +55,7 @@ def tally(verdicts: list[Verdict]) -> None:
                 x=[score - 0.5 for score in scores.values()],
                 y=list(scores),
                 base=0.5,
+                width=0.8,
                 orientation="h",
                 text=[beside(score, 0.5) for score in scores.values()],
                 textposition="outside",

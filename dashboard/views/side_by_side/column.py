@@ -42,9 +42,9 @@ def current_result(letter: str, table: Table) -> Result | None:
 
 def draw_column(letter: str, table: Table) -> None:
     experiment, scope = columns.experiment_of(letter, table), f"{letter}."
-    alike = like_columns(letter)
     # A like model is not retrained, but its marks may change.
-    redraw = partial(st.rerun, [*map(slot, [letter, *alike]), DIFFERENCES])
+    marked = [f"model {x}" for x in like_columns(letter) if tracked(slot(x)).value]
+    redraw = partial(st.rerun, [slot(letter), *marked, DIFFERENCES])
     more = _header(letter, experiment, redraw)
     with st.container(horizontal=True, vertical_alignment="bottom", key=f"controls-{letter}"):
         own_controls(experiment.entry, table, True, scope, then=redraw)
@@ -56,15 +56,20 @@ def draw_column(letter: str, table: Table) -> None:
         return
     with more:
         pin_button(state.value, f"pin {letter}")
-    others = [current_result(other, table) for other in alike] if fresh else []
-    own = _own_parts(state.value, list(filter(None, others)))
     with st.container(key=f"shown-{letter}", gap="xsmall"):
         with st.container(key=f"card-{letter}", gap="xsmall"):
             score_card(state.value, state.previous, f"-{letter}")
-        with st.container(key=f"picture-{letter}", gap="xsmall"):
-            model_view(state.value, f"column {letter.upper()}", chosen_row(state.value), own)
-        _marks(letter, experiment, [columns.experiment_of(other, table) for other in alike], own)
+        st.fragment(_model, key=f"model {letter}")(letter, state.value)
         note_edits_aside(experiment.entry, scope)
+
+
+def _model(letter: str, result: Result) -> None:
+    table, alike = result.experiment.table, like_columns(letter)
+    others = [current_result(other, table) for other in alike]
+    own = _own_parts(result, list(filter(None, others)))
+    with st.container(key=f"picture-{letter}", gap="xsmall"):
+        model_view(result, f"column {letter.upper()}", chosen_row(result), own)
+        _marks(letter, result.experiment, [columns.experiment_of(x, table) for x in alike], own)
 
 
 def like_columns(letter: str) -> list[str]:
@@ -77,11 +82,13 @@ def like_columns(letter: str) -> list[str]:
 def _header(letter: str, experiment: Experiment, redraw: Callable[[], None]) -> DeltaGenerator:
     """It gives the place where the rest of the controls are folded away."""
     method, scope, letters = experiment.entry, f"{letter}.", columns.letters()
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+    with st.container(
+        horizontal=True, vertical_alignment="center", gap="xsmall", key=f"top-{letter}"
+    ):
         st.markdown(f"**{letter.upper()}**", width="content")
         _method_picker(letter, experiment)
         if method.page:
-            with st.container(width=140):
+            with st.container(width=124):
                 control(PRESET, f"{scope}{method.name}.preset", "tuned", then=redraw, inline=True)
         if len(letters) < len(COLUMNS):
             label, action = "Duplicate", partial(columns.duplicate, letter, experiment)
