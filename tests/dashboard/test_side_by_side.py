@@ -101,7 +101,7 @@ def test_a_verdict_changes_only_with_the_inputs_and_at_the_cuts_that_are_shown(s
 
 
 def test_a_mutation_rate_changes_its_own_circuit_and_matrix_alone(page):
-    page.goto(f"/{PAGE}?b.method=nand-ga&a.nand-ga.generations=5&b.nand-ga.generations=5")
+    page.goto(f"/{PAGE}?b.method=nand-ga")
     wait_until_idle(page)
 
     def seen(letter):
@@ -111,7 +111,7 @@ def test_a_mutation_rate_changes_its_own_circuit_and_matrix_alone(page):
         return own.locator("svg .node text").all_text_contents(), matrix
 
     a, b = seen("a"), seen("b")
-    page.locator(".st-key-column-b").get_by_role("slider", name="Mutation rate").press("End")
+    page.locator(".st-key-column-b").get_by_role("slider", name="Mutation rate").press("Home")
     page.wait_for_url("**b.nand-ga.mutation_rate=*")
     page.locator(".st-key-column-a").get_by_text("Settings that differ").wait_for()
     wait_until_idle(page)

@@ -88,7 +88,7 @@ def _header(letter: str, experiment: Experiment, redraw: Callable[[], None]) -> 
         st.markdown(f"**{letter.upper()}**", width="content")
         _method_picker(letter, experiment)
         if method.page:
-            with st.container(width=124):
+            with st.container(width=114):
                 control(PRESET, f"{scope}{method.name}.preset", "tuned", then=redraw, inline=True)
         if len(letters) < len(COLUMNS):
             label, action = "Duplicate", partial(columns.duplicate, letter, experiment)
