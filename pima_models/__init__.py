@@ -12,7 +12,7 @@ _NAMES = {
     "evaluation.runner": "run",
     "methods": "METHODS make_model",
     "tables.catalogue": "load_table",
-    "nand.estimator": "GeneticNand SwarmNand",
+    "nand.estimator": "GeneticNand SwarmNand RandomNand",
     "gp.estimator": "MultigeneClassifier",
     "softset.estimator": "MeanSoftSet PercentSoftSet",
     "fuzzy.estimator": "FuzzyClassifier",

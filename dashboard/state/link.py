@@ -19,9 +19,10 @@ from pima_models.evaluation.experiment import SHARED
 from pima_models.evaluation.metrics import METRIC
 from pima_models.methods import METHODS
 
-_PLAIN_KEYS = {"table", "read", "pins", "tab", "lesson", aside.KEY}
+_PLAIN_KEYS = {"table", "read", "pins", "tab", "moment", "lesson", aside.KEY}
 _PLAIN_KEYS |= {setting.name for setting in (*SHARED, METRIC)}
 _OWNERS = {*METHODS, *TITLES, *aside.COLUMNS}
+_STEP = "step"  # the player's, which the browser alone keeps up to date
 _KEPT_ON_ARRIVAL = ("pins", aside.KEY)
 
 
@@ -34,9 +35,11 @@ def open_page(page: str) -> None:
     # Within a page the browser's copy can lag behind ours, so it counts on arrival and Back only.
     went_back = (context := get_script_run_ctx()) and context.is_history_navigation
     if went_back or st.session_state.get("page") != page:
-        st.session_state.page, st.session_state.complaints = page, []
+        st.session_state.update(page=page, complaints=[], step=1)
         if arrived := st.query_params.to_dict():
             kept = {key: text for key, text in entries().items() if key in _KEPT_ON_ARRIVAL}
+            step = arrived.pop(_STEP, "")
+            st.session_state.step = int(step) if step.isdecimal() and len(step) < 5 else 1
             st.session_state.link = arrived | kept
     read(aside.ASIDE, aside.KEY, None)
     for key in entries():
@@ -56,7 +59,8 @@ def update(changes: Mapping[str, str | None]) -> None:
     after = {key: text for key, text in merged.items() if text is not None}
     st.session_state.link = aside.exchanged(entries(), after, changes)
     # The browser's copy may be one from before the last that it was sent.
-    if not st.query_params.to_dict() == st.session_state.get("link sent") == entries():
+    theirs = {key: text for key, text in st.query_params.to_dict().items() if key != _STEP}
+    if not theirs == st.session_state.get("link sent") == entries():
         st.query_params.from_dict(entries())
         st.session_state["link sent"] = entries()
 

@@ -11,7 +11,7 @@ from dashboard.text import md
 from pima_models.core.errors import InputError
 from pima_models.core.parameters import Structured
 from pima_models.evaluation.saving import Choices
-from pima_models.tables.catalogue import BUNDLED, load_table
+from pima_models.tables.catalogue import TITLES, load_table
 from pima_models.tables.table import Table
 
 STAND_IN = "pima-synthetic"
@@ -35,7 +35,7 @@ def at_hand() -> dict[str, Table]:
 
 def find(key: str) -> Table | None:
     """The table with this key, if the visitor has it."""
-    return at_hand().get(key) or (_bundled(key) if key in BUNDLED else None)
+    return at_hand().get(key) or (_bundled(key) if key in TITLES else None)
 
 
 def current() -> Table:

@@ -11,9 +11,10 @@ from dashboard.state import columns, settings, tables
 from dashboard.text import md, mistakes_shown
 from dashboard.views.presets import both_presets
 from dashboard.views.scores import all_scores, score_card
+from dashboard.views.steps import boundary_panel, steps_panel
 from dashboard.views.training import live_curve, train
 from dashboard.views.use import score_new_rows, take_away
-from dashboard.widgets.controls import SCORES, USE, control, sections
+from dashboard.widgets.controls import HOW_IT_WORKS, SCORES, USE, control, sections
 from dashboard.widgets.heading import heading
 from dashboard.widgets.settings import design_controls, note_edits_aside, parameter_controls
 from pima_models.core.method import Method
@@ -67,8 +68,11 @@ def method_page(page: str, view: View) -> None:
                 note_edits_aside(method)
             _beside_buttons(experiment)
     with picture.container(key="picture"), mistakes_shown():
+        if len(table.frame.columns) == 2:
+            boundary_panel(result)
         view.picture(result)
     shared = {
+        HOW_IT_WORKS: {"Step by step": steps_panel, **view.sections.get(HOW_IT_WORKS, {})},
         SCORES: {"Scores": all_scores, **view.sections.get(SCORES, {})},
         USE: {"Score a file": score_new_rows, "Take away": take_away, **view.sections.get(USE, {})},
     }

@@ -7,7 +7,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from dashboard.state.tables import at_hand, choose
 from dashboard.widgets.controls import tied
-from pima_models.tables.catalogue import BUNDLED
+from pima_models.tables.catalogue import TITLES
 from pima_models.tables.table import Table
 
 
@@ -27,7 +27,7 @@ def heading(title: str, summary: str, table: Table) -> DeltaGenerator:
 
 
 def table_picker(table: Table, **options: Any) -> None:
-    titles = dict(BUNDLED)
+    titles = dict(TITLES)
     for key, own in at_hand().items():
         twin = own.title in titles.values() and key not in titles
         titles[key] = f"{own.title} ({key[4:8]})" if twin else own.title

@@ -12,6 +12,7 @@ from dashboard.state import aside, link, tables
 from dashboard.state.settings import changed_keys, changes_of, design_of, preset_of
 from dashboard.text import md
 from dashboard.widgets.controls import control
+from dashboard.widgets.expectations import what_to_expect
 from pima_models.core.errors import InputError
 from pima_models.core.method import AIM, MIN_SENSITIVITY, PRESET, Method
 from pima_models.core.parameters import Parameter, Structured
@@ -53,7 +54,8 @@ def own_controls(method: Method, table: Table, main: bool, scope: str = "", **op
             f"{scope}{method.name}.{parameter.name}",
             defaults[parameter.name],
             columns=list(table.frame.columns),
-            note=f"Paper: {md(parameter.show(paper[parameter.name]))}.",
+            note=f"Paper: {md(parameter.show(paper[parameter.name]))}."
+            + what_to_expect(method, parameter),
             **options,
         )
 

@@ -10,7 +10,8 @@ from pima_models.c45.entry import ENTRIES
 from pima_models.c45.grouping import level_places, placed
 from pima_models.c45.growing import Settings, capped, grow_in_steps, recounted
 from pima_models.c45.mixing import topped_up
-from pima_models.c45.model import Tree
+from pima_models.c45.model import Levels, Tree
+from pima_models.c45.notes import Notes
 from pima_models.learning.aim import Rows
 from pima_models.learning.estimator import Checkpoint, Learnt, ReadableClassifier
 
@@ -34,7 +35,7 @@ class C45Classifier(ReadableClassifier[Growth]):
     top_up: int = 0
     fine_thresholds: bool = True
 
-    entry = ENTRIES["c45"]
+    entry, step_name = ENTRIES["c45"], "Depth"
     multiclass = True
 
     @property
@@ -44,7 +45,7 @@ class C45Classifier(ReadableClassifier[Growth]):
     def estimate_seconds(self, rows: int, columns: int, indicators: int = 0) -> float:
         return 0.003 + 4e-7 * max(rows, self.top_up) * columns
 
-    def _train(self, rows: Rows, seed: int) -> Iterator[Checkpoint]:
+    def _train(self, rows: Rows, seed: int, notes: Notes | None = None) -> Iterator[Checkpoint]:
         matrix, labels = rows.matrix, rows.labels
         schema = self.schema_
         places = level_places(matrix, schema, labels) if self.grouping else {}
@@ -59,18 +60,19 @@ class C45Classifier(ReadableClassifier[Growth]):
         def learnt(grown: Callable[[], Tree], mixed: int = 0) -> Learnt:
             tree = grown()
             if self.prune and self.most_leaves:
-                tree = capped(tree, self.most_leaves, by_risk)
+                tree = capped(tree, self.most_leaves, by_risk, None if mixed else notes)
             if mixed:
                 tree = recounted(tree, matrix, labels, by_risk)
             else:  # its counts are to be rows again
                 tree = replace(tree, counts=tree.counts / rows.emphasis)
             tree = replace(tree, schema=schema, places=places, emphasis=_emphasis(rows))
-            return Learnt(rows.aimed(tree), Growth(mixed))
+            tree = rows.aimed(tree)
+            return Learnt(tree, Growth(mixed), Levels(tree))
 
         mixed = max(self.top_up - len(labels), 0)
         share = len(labels) / (2 * len(labels) + mixed) if mixed else 1.0
         settings = self._settings(rows, 1.0)
-        for done, alone in grow_in_steps(matrix, as_grown, labels, settings, rows.weights):
+        for done, alone in grow_in_steps(matrix, as_grown, labels, settings, rows.weights, notes):
             yield share * done, partial(learnt, alone)
         if mixed:
             all_rows, all_labels = topped_up(matrix, as_grown, labels, self.top_up, seed)

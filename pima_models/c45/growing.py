@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from math import log
 from statistics import NormalDist
 
@@ -10,10 +11,11 @@ import numpy as np
 from scipy.special import xlogy
 
 from pima_models.c45.kernels.cases import SMALL, Batch, Nodes, Ranked, count_classes, divide
-from pima_models.c45.kernels.pruning import Pruning, cut_back, judge, reachable
+from pima_models.c45.kernels.pruning import Pruning, cut_back, estimated_errors, judge, reachable
 from pima_models.c45.kernels.splitting import Search, choose_tests
 from pima_models.c45.kernels.tally import Tally
 from pima_models.c45.model import Tree
+from pima_models.c45.notes import MOST_SPLITS, Judgement, Notes, Split
 from pima_models.core.errors import InputError
 from pima_models.core.schema import Schema
 
@@ -61,14 +63,16 @@ def grow_in_steps(
     labels: np.ndarray,
     settings: Settings,
     weights: np.ndarray | None = None,
+    notes: Notes | None = None,
 ) -> Iterator[tuple[float, Callable[[], Tree]]]:
     """The share of the work that is done, and a function that gives the tree as it stands."""
     weights = np.ones(len(labels)) if weights is None else weights
     builder = _Builder(Ranked.of(matrix, schema, labels), schema, settings, Batch.root(weights))
+    builder.notes = notes
     for done in builder.grow():
         yield _GROWING * done, builder.tree
     if settings.prune and settings.by_risk:
-        builder.cut_back(-log(settings.confidence))
+        builder.cut_back(-log(settings.confidence), "risk")
     elif settings.prune:
         for done in builder.prune():
             yield _GROWING + (1 - _GROWING) * done, builder.tree
@@ -76,6 +80,8 @@ def grow_in_steps(
 
 
 class _Builder:
+    notes: Notes | None = None
+
     def __init__(self, table: Ranked, schema: Schema, settings: Settings, root: Batch) -> None:
         self.table, self.schema, self.settings = table, schema, settings
         self.root, self.rows = root, len(table.labels)
@@ -91,13 +97,58 @@ class _Builder:
                 pending += batch.halves()
                 continue
             choose_tests(self.table, search, self.nodes, batch, tally)
+            if self.notes:
+                self._note_splits(self.notes, search, batch, tally)
             if self._add_children(batch.nodes):
                 pending.append(self._divide(batch, pending))
             waiting = sum(batch.weights.sum() for batch in pending)
             yield max(0.0, 1 - waiting / self.nodes.counts[0].sum())
-        self.cut_back(0.0)
+        if self.notes:
+            self.notes.grown, places = self.tree(), self._places()
+            self.notes.splits = sorted(s._replace(node=places[s.node]) for s in self.notes.splits)
+        self.cut_back(0.0, "useless")
 
-    def cut_back(self, price: float) -> None:
+    def _note_splits(self, notes: Notes, search: Search, batch: Batch, tally: Tally) -> None:
+        """Choose each node's test once more, and then its threshold, with the figures kept."""
+        table, nodes = self.table, self.nodes
+        for i in np.flatnonzero(nodes.width[batch.nodes])[: MOST_SPLITS - len(notes.splits)]:
+            node, one = int(batch.nodes[i]), batch.part(i, i + 1)
+            figures, column = np.full((len(table.codes), 4), -1.0), nodes.column[node]
+            choose_tests(table, search._replace(figures=figures), nodes, one, tally)
+            values = table.values[table.offsets[column] : table.offsets[column + 1]]
+            alone = search._replace(tried=np.array([column]), scan=np.full(len(values), np.nan))
+            choose_tests(table, alone, nodes, one, tally)
+            scan = np.array([values, alone.scan])
+            notes.splits.append(Split(node, figures, scan[:, ~np.isnan(alone.scan)]))
+
+    def _places(self) -> dict[int, int]:
+        """Where each node stands in `tree`."""
+        kept = reachable(self.nodes.first, self.nodes.width)
+        return {node: place for place, node in enumerate(kept.tolist())}
+
+    def _judge(self, pruning: Pruning, batch: Batch, estimates: np.ndarray) -> np.ndarray:
+        nodes, notes = self.nodes, self.notes
+        judging = partial(judge, self.table, pruning, nodes, batch, estimates, _MOST_CASES // 4)
+        if not notes or notes.full:
+            return judging()
+        tree, places = self.tree(), self._places()
+        below = [estimates[nodes.first[n] :][: nodes.width[n]].sum() for n in batch.nodes]
+        raised = judging()
+        for node, as_tree, replaced in zip(batch.nodes.tolist(), below, raised, strict=True):
+            if tree.width[places[node]] and not notes.full:
+                outcome = "raised" if replaced else "kept" if nodes.width[node] else "cut"
+                figures = estimated_errors(nodes.counts[node], pruning), as_tree, outcome
+                notes.judgements.append(
+                    Judgement(tree, tree.width, places[node], "estimate", *figures)
+                )
+        return raised
+
+    def cut_back(self, price: float, reason: str) -> None:
+        if self.notes:
+            tree = self.tree()
+            self.notes.cutting_back(
+                tree, _losses(tree.counts, self.settings.by_risk), price, reason
+            )
         losses = _losses(self.nodes.counts[: self.size], self.settings.by_risk)
         cut_back(self.nodes.first, self.nodes.width[: self.size], losses, price)
 
@@ -110,7 +161,7 @@ class _Builder:
         while pending:
             batch, ready = pending.pop()
             if ready:
-                raised = judge(self.table, pruning, self.nodes, batch, estimates, _MOST_CASES // 4)
+                raised = self._judge(pruning, batch, estimates)
                 if raised.any():
                     pending.append((batch.only(raised), False))
                 judged += len(batch.nodes)
@@ -185,7 +236,7 @@ def entropies(counts: np.ndarray) -> np.ndarray:
     return xlogy(totals, totals) - xlogy(counts, counts).sum(axis=1)
 
 
-def capped(tree: Tree, most_leaves: int, by_risk: bool = False) -> Tree:
+def capped(tree: Tree, most_leaves: int, by_risk: bool = False, notes: Notes | None = None) -> Tree:
     """Cost-complexity pruning, at the lowest price for a leaf that leaves few enough."""
     losses = _losses(tree.counts, by_risk)
     low, high = 0.0, losses[0] if tree.size > most_leaves else 0.0
@@ -195,6 +246,8 @@ def capped(tree: Tree, most_leaves: int, by_risk: bool = False) -> Tree:
             low = price
         else:
             high = price
+    if notes and high:
+        notes.cutting_back(tree, losses, high, "size")
     return _at_price(tree, high, by_risk)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -119,3 +119,21 @@ class Tree(Structure, ReadableModel):
         value = self.schema.columns[position].show(row[position])
         commonest = self.schema.classes[self.verdicts[node]]
         return phrase(self, node), value, share, round(self.totals[node], 2), commonest
+
+
+class Levels(Sequence[tuple[int, Tree]]):
+    """A tree down to each depth, built when it is asked for."""
+
+    def __init__(self, tree: Tree) -> None:
+        self.tree, self.starts = tree, [0, 1]  # where each level's nodes start
+        while self.starts[-1] < len(tree.width):
+            self.starts.append(1 + int(tree.width[: self.starts[-1]].sum()))
+
+    def __len__(self) -> int:
+        return len(self.starts) - 1
+
+    def __getitem__(self, place: Any) -> Any:
+        depth, tree = range(len(self))[place], self.tree
+        start, end = self.starts[depth : depth + 2]
+        parts = {name: getattr(tree, name)[:end] for name in ("column", "threshold", "counts")}
+        return depth, replace(tree, width=np.pad(tree.width[:start], (0, end - start)), **parts)

@@ -101,8 +101,8 @@ def table_options(command: Command) -> Command:
         "--data",
         default="pima-synthetic",
         metavar="FILE|NAME",
-        help="Your file, or pima-synthetic (the default), brfss, heart, breast-cancer or "
-        "progression.",
+        help="Your file, or pima-synthetic (the default), brfss, heart, breast-cancer, "
+        "progression, or a puzzle: planted, multiplexer, xor, ring or by-hand.",
     )
     @reading_options
     @wraps(command)

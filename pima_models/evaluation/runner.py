@@ -1,7 +1,7 @@
 """Experiment in, Result out: the one function behind every page and command."""
 
 from collections.abc import Callable, Sequence
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from copy import copy
 from dataclasses import replace
 from threading import Lock
@@ -29,6 +29,11 @@ _LARGE_CELLS, LARGE_FIT = 3_000_000, Lock()
 _THREAD_POOLS = ThreadpoolController()
 
 
+def one_thread() -> AbstractContextManager[object]:
+    """A sum's last digits depend on how many threads share it, which differs between workers."""
+    return _THREAD_POOLS.limit(limits=1)
+
+
 def check_work(seconds: float) -> None:
     if seconds > MOST_SECONDS:
         raise InputError(
@@ -52,8 +57,7 @@ def run(experiment: Experiment, progress: Progress[Result] | None = None) -> Res
     """Train and score on every fold. If `progress` stops it, the result is the best so far."""
     check(experiment)
     running, large = _Run(experiment, progress), experiment.table.frame.size > _LARGE_CELLS
-    # A sum's last digits depend on how many threads share it, which differs between workers.
-    with _THREAD_POOLS.limit(limits=1):
+    with one_thread():
         for train, test in split_rows(experiment, running.table):
             with LARGE_FIT if large else nullcontext():
                 if not running.add_fold(train, test):

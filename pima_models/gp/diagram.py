@@ -21,7 +21,7 @@ from pima_models.rendering.graphs import Graph
 from pima_models.rendering.wording import shorten
 
 MOST_DRAWN_NODES = 1023  # one gene at the greatest depth; Graphviz is slow beyond
-_SIGNS = FUNCTION_NAMES | {ADD: "+", SUBTRACT: "−", MULTIPLY: "×", DIVIDE: "÷", SQRT: "√"}
+SIGNS = FUNCTION_NAMES | {ADD: "+", SUBTRACT: "−", MULTIPLY: "×", DIVIDE: "÷", SQRT: "√"}
 
 
 def genes_diagram(record: Record, names: Sequence[str], places: Iterable[int]) -> str:
@@ -39,6 +39,6 @@ def genes_diagram(record: Record, names: Sequence[str], places: Iterable[int]) -
             elif kind == CONSTANT:
                 graph.box(above[level], PLAIN.number(value / PARTS))
             else:
-                graph.box(above[level], _SIGNS[kind], shape="ellipse")
+                graph.box(above[level], SIGNS[kind], shape="ellipse")
             graph.arrow(above[level - 1], above[level])
     return graph.source

@@ -1,7 +1,7 @@
 """Multigene genetic programming as a scikit-learn classifier."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -64,7 +64,13 @@ class MultigeneClassifier(ReadableClassifier[Front]):
         scaling = rows * (2e-8 * columns + 5e-9 * indicators)
         return 0.002 + scaling + 2e-5 * self.generations + children * each_child
 
-    def _train(self, rows: Rows, seed: int) -> Iterator[Checkpoint]:
+    @property
+    def moments(self) -> tuple[str, int, int]:
+        last = len(self.history_)
+        return self.step_name, min(2, last), last
+
+    def start(self, rows: Rows, seed: int) -> tuple[Search, Callable[[Record], Equation]]:
+        """The search, and the way from its records to equations."""
         matrix, labels = rows.matrix, rows.labels
         terminals = learn_terminals(self.schema_, matrix, self.inputs)
         random = np.random.default_rng(seed)
@@ -75,7 +81,10 @@ class MultigeneClassifier(ReadableClassifier[Front]):
         drawn = random.integers(len(matrix), size=(_PROBES, matrix.shape[1]))
         # The ends scale to exactly 0 and 1, where a protected function may jump.
         probes = np.vstack([np.take_along_axis(matrix, drawn, 0), matrix.min(0), matrix.max(0)])
-        equation = partial(Equation, self.schema_, terminals, probes, emphasis=rows.emphasis)
+        return search, partial(Equation, self.schema_, terminals, probes, emphasis=rows.emphasis)
+
+    def _train(self, rows: Rows, seed: int) -> Iterator[Checkpoint]:
+        search, equation = self.start(rows, seed)
         best = constant = equation(search.constant)
         history: list[tuple[int, Equation]] = []
         by_size: dict[int, Record] = {}

@@ -111,6 +111,11 @@ class ReadableClassifier(ClassifierMixin, BaseEstimator, Generic[Details]):
         raise NotImplementedError
 
     @property
+    def moments(self) -> tuple[str, int, int]:
+        """What the rounds of its training are called, and the first and last that can be shown."""
+        return "", 1, 1
+
+    @property
     def imputes(self) -> bool:
         """Whether missing cells are filled in before the model sees them."""
         return True

@@ -196,4 +196,13 @@ ENTRIES = by_name(
         "#56B4E9",
         _SWARMING,
     ),
+    _entry(
+        "nand-random",
+        "NAND at random",
+        "Random search draws the same chromosomes anew each generation, and keeps the best. What "
+        "the other two gain over it is what evolution adds.",
+        "RandomNand",
+        "#7A8F8A",
+        (),
+    ),
 )

@@ -8,7 +8,7 @@ import numpy as np
 
 from pima_models.core.errors import InputError
 from pima_models.learning.aim import Rows
-from pima_models.learning.bins import membership
+from pima_models.learning.bins import Bins, membership
 from pima_models.learning.estimator import Checkpoint, Learnt, ReadableClassifier
 from pima_models.nand.entry import ENTRIES
 from pima_models.nand.gates import bin_leaves, gate_outputs
@@ -19,10 +19,12 @@ from pima_models.nand.kernels.fitness import Population, make_judge
 from pima_models.nand.kernels.genetic import Breeding, evolve
 from pima_models.nand.kernels.genome import Genome
 from pima_models.nand.kernels.masks import Mutations, as_probability
+from pima_models.nand.kernels.scatter import scatter
 from pima_models.nand.model import Circuit
 from pima_models.nand.search import Search, Trace, random_population
 
 _CHECKPOINT_SECONDS = 0.03
+_NO_ENTRANTS = np.zeros((0, 2, 0), np.int64)
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -63,7 +65,12 @@ class NandNetwork(ReadableClassifier[Trace]):
                     f"({cuts[1]:g})."
                 )
 
-    def _train(self, rows: Rows, seed: int) -> Iterator[Checkpoint]:
+    @property
+    def moments(self) -> tuple[str, int, int]:
+        return self.step_name, 1, self.history_[-1][0]
+
+    def start(self, rows: Rows, seed: int) -> tuple[list[Bins], np.ndarray, Genome, Search]:
+        """The inputs, the rows' bins, and the search with its first population."""
         matrix, labels = rows.matrix, rows.labels
         rule = "taught" if self.taught_cuts and self.cut_rule == "learnt" else self.cut_rule
         cutting = rule, self.cuts or {}, self.most_inputs, seed
@@ -74,8 +81,16 @@ class NandNetwork(ReadableClassifier[Trace]):
         judge = make_judge(genome, member, labels, self.size_penalty, rows.weights, wanted)
         population = random_population(genome, self.population, generator)
         state = int(generator.integers(2**63))
-        search = Search(judge, population, *self._optimiser(population), state)
+        return (
+            inputs,
+            member,
+            genome,
+            Search(judge, population, *self._optimiser(population), state),
+        )
 
+    def _train(self, rows: Rows, seed: int) -> Iterator[Checkpoint]:
+        inputs, member, genome, search = self.start(rows, seed)
+        labels, judge = rows.labels, search.judge
         signals = dict(zip(bin_leaves(inputs), pack_words(member), strict=True))
         by_class = pack_words(np.array([labels == 0, labels == 1]))
         history: list[tuple[int, Circuit]] = []
@@ -124,7 +139,7 @@ class GeneticNand(NandNetwork):
         mutations = Mutations.of(population.words.size, self.mutation_rate)
         spare = Population(*(part.copy() for part in population))
         crossover = as_probability(self.crossover_rate)
-        return evolve, Breeding(self.tournament_size, crossover, mutations, spare)
+        return evolve, Breeding(self.tournament_size, crossover, mutations, spare, _NO_ENTRANTS)
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -163,4 +178,16 @@ class SwarmNand(NandNetwork):
             far=np.zeros(self.population, np.int64),
             states=np.zeros(self.population, np.int8),
             time_in=np.zeros((self.population, len(rates)), np.int64),
+            leaders=np.zeros(0, np.int64),
         )
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class RandomNand(NandNetwork):
+    entry = ENTRIES["nand-random"]
+
+    def _move_seconds(self, words: int) -> float:
+        return 5e-8 + 2e-9 * words
+
+    def _optimiser(self, population: Population) -> tuple[Callable[..., Any], Any]:
+        return scatter, None

@@ -81,17 +81,20 @@ class Search:
         pause = stretch
         for mark in np.unique(np.geomspace(1, generations, _SCENES).round().astype(int)).tolist():
             while self.generation < mark:
-                ahead = min(mark, pause) - self.generation
-                self.state, done = self.kernel(
-                    self.judge, self.population, self.rules, self.state, ahead, self.record
-                )
-                self.generation += done
-                self._note_champion()
+                self.advance(min(mark, pause) - self.generation)
                 if self.generation == pause < generations:
                     yield pause / generations
                     pause += stretch
             self.scenes.append(self._scene())
         yield 1.0
+
+    def advance(self, generations: int) -> None:
+        """Run that many, or fewer if a new champion comes first."""
+        self.state, done = self.kernel(
+            self.judge, self.population, self.rules, self.state, generations, self.record
+        )
+        self.generation += done
+        self._note_champion()
 
     def trace(self) -> Trace:
         scenes = [scene for scene in self.scenes if scene.generation < self.generation]

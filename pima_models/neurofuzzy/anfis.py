@@ -28,6 +28,15 @@ class Sugeno:
         terms = _terms(values, self.centre, self.span, linear=self.outputs.shape[-1] > 1)
         return _Firing(self.grid, values, terms).output(self.outputs) + self.offset
 
+    def layers(self, row: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """For one row and each rule: its firing strength, its share of them all, and its output."""
+        values = row[:, None]
+        terms = _terms(values, self.centre, self.span, linear=self.outputs.shape[-1] > 1)
+        firing = _Firing(self.grid, values, terms)
+        shares = _pairs(firing.left, firing.right).reshape(-1, len(terms))[:, 0]
+        outputs = self.outputs.reshape(len(shares), -1) @ terms[:, 0] + self.offset
+        return shares * firing.totals[self.grid.first].prod(), shares, outputs
+
     def error(self, rows: np.ndarray, target: np.ndarray) -> float:
         return _root_mean_square(self.predict(rows) - target)
 

@@ -46,6 +46,10 @@ class NeuroFuzzyClassifier(Recipe, ReadableClassifier[Chain]):
         )
         return 0.005 + 5e-8 * rows * columns + trees + (self.epochs + 1) * epoch
 
+    @property
+    def moments(self) -> tuple[str, int, int]:
+        return "Epoch", 1, len(self.details_.epochs) - 1
+
     def _train(self, rows: Rows, seed: int) -> Iterator[Checkpoint]:
         matrix, labels = rows.matrix, rows.labels
         blank = FuzzySystem((), (), score_variable(self.schema_.classes), self.decision)

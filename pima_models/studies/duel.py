@@ -1,4 +1,4 @@
-"""The GA beside EBBM: equal budgets, the same splits, several seeds."""
+"""The GA beside EBBM and random search: equal budgets, the same splits, several seeds."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -16,12 +16,20 @@ from pima_models.evaluation.result import Result
 from pima_models.evaluation.runner import run
 from pima_models.nand.entry import SHARED
 
-OPTIMISERS = {"nand-ga": "GA", "nand-ebbm": "EBBM"}
+OPTIMISERS = {"nand-ga": "GA", "nand-ebbm": "EBBM", "nand-random": "Random"}
+
+
+def _shared(experiment: Experiment) -> dict[str, Any]:
+    return {each.name: experiment.settings[each.name] for each in SHARED} | experiment.aiming
+
+
+def at_random(experiment: Experiment) -> Experiment:
+    return replace(experiment, method="nand-random", parameters=_shared(experiment))
 
 
 @dataclass(frozen=True)
 class Pairing:
-    """Both optimisers' experiments. The seeds count up from theirs."""
+    """Each optimiser's experiment. The seeds count up from theirs."""
 
     sides: tuple[Experiment, ...]
     seeds: int
@@ -32,10 +40,12 @@ class Pairing:
 
         Every seed is one hold-out, since a curve follows one search.
         """
-        shared = {each.name: shown.settings[each.name] for each in SHARED} | shown.aiming
+        shared = _shared(shown)
         protocol = "holdout" if shown.protocol == "cv" else shown.protocol
         once = replace(shown, protocol=protocol, repeats=1)
-        sides = (replace(once, method=m, parameters={**own[m], **shared}) for m in OPTIMISERS)
+        sides = (
+            replace(once, method=m, parameters={**own.get(m, {}), **shared}) for m in OPTIMISERS
+        )
         return cls(tuple(sides), seeds)
 
     def estimate_seconds(self) -> float:
@@ -56,7 +66,7 @@ class Climb(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Duel:
-    bouts: Mapping[str, list[Bout]]  # by optimiser, for the seeds that both have finished
+    bouts: Mapping[str, list[Bout]]  # by optimiser, for the seeds that all have finished
 
     @cached_property
     def pooled(self) -> dict[str, Result]:
@@ -78,7 +88,11 @@ class Duel:
     def finding(self) -> str:
         ranked = sorted(self.pooled.items(), key=lambda pair: -pair[1].score(self.metric))
         found = significance.differences(dict(ranked), self.metric)
-        return found[0].sentence if found else "One seed cannot show which is better."
+        if not found:
+            return "One seed cannot show which is better."
+        papers = next(d for d in found if "Random" not in (d.ahead, d.behind))
+        chance = next(d for d in found if {d.ahead, d.behind} == {papers.ahead, "Random"})
+        return f"{papers.sentence} {chance.sentence}"
 
     def climb(self, name: str) -> Climb:
         curves = [bout.curve for bout in self.bouts[name]]
@@ -88,7 +102,7 @@ class Duel:
 
 
 def duel(pairing: Pairing, progress: Progress[Duel | None] | None = None) -> Duel | None:
-    """`None` if it is stopped before both have run one seed."""
+    """`None` if it is stopped before all have run one seed."""
     experiments = [side.reseeded(step) for step in range(pairing.seeds) for side in pairing.sides]
     return run_all(experiments, _paired, progress, _bout)
 
@@ -99,5 +113,7 @@ def _bout(experiment: Experiment, progress: Progress[Result] | None) -> Bout:
 
 
 def _paired(bouts: list[Bout]) -> Duel | None:
-    sides = zip(OPTIMISERS.values(), (bouts[:-1:2], bouts[1::2]), strict=True)
-    return Duel(dict(sides)) if len(bouts) > 1 else None
+    count = len(OPTIMISERS)
+    whole = bouts[: len(bouts) // count * count]
+    sides = {name: whole[place::count] for place, name in enumerate(OPTIMISERS.values())}
+    return Duel(sides) if whole else None

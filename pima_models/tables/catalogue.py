@@ -14,6 +14,7 @@ from pima_models.core.pima import CLASSES
 from pima_models.rendering.wording import quoted
 from pima_models.tables import about
 from pima_models.tables.limits import MOST_BYTES
+from pima_models.tables.puzzles import PUZZLES
 from pima_models.tables.reader import read_table
 from pima_models.tables.table import Table
 
@@ -28,13 +29,14 @@ BUNDLED = {
     "breast-cancer": "Wisconsin breast cancer",
     "progression": "Diabetes progression",
 }
+TITLES = BUNDLED | {name: puzzle.title for name, puzzle in PUZZLES.items()}
 _FACTS = {
     "pima-synthetic": (CLASSES, about.STAND_IN),
     "brfss": (CLASSES, about.BRFSS),
     "heart": (("no heart disease", "heart disease"), about.HEART),
     "breast-cancer": (("benign", "malignant"), about.BREAST_CANCER),
     "progression": (("slower progression", "faster progression"), about.PROGRESSION),
-}
+} | {name: (("no", "yes"), f"**A generated puzzle.** {p.answer}") for name, p in PUZZLES.items()}
 
 
 def load_table(source: str | PathLike[str], **choices: Any) -> Table:
@@ -43,7 +45,7 @@ def load_table(source: str | PathLike[str], **choices: Any) -> Table:
     The choices are `target`, `positive`, `inputs`, `zero_missing`, `sheet` and `decimal`. Those
     that are not given are guessed, and `table.reading` lists the guesses.
     """
-    if not isinstance(source, str) or source not in BUNDLED:
+    if not isinstance(source, str) or source not in TITLES:
         return read_table(_content(Path(source).expanduser()), Path(source).name, **choices)
     usual = _bundled(source)
     if any(choice is not None for choice in choices.values()):
@@ -56,12 +58,15 @@ def load_table(source: str | PathLike[str], **choices: Any) -> Table:
 @cache
 def _bundled(name: str) -> Table:
     table = replace(_read_bundled(name), classes=_FACTS[name][0])
-    return replace(table, origin="synthetic" if name == "pima-synthetic" else "bundled")
+    return replace(table, origin="synthetic" if name in ("pima-synthetic", *PUZZLES) else "bundled")
 
 
 def _read_bundled(name: str, **choices: Any) -> Table:
-    table = read_table(_content(DATA / f"{name.replace('-', '_')}.csv"), name, **choices)
-    return replace(table, title=BUNDLED[name], about=_FACTS[name][1])
+    if name in PUZZLES:
+        content = PUZZLES[name].make().to_csv(index=False).encode()
+    else:
+        content = _content(DATA / f"{name.replace('-', '_')}.csv")
+    return replace(read_table(content, name, **choices), title=TITLES[name], about=_FACTS[name][1])
 
 
 def _content(path: Path) -> bytes:
@@ -70,7 +75,7 @@ def _content(path: Path) -> bytes:
             return file.read(MOST_BYTES + 1)
     except FileNotFoundError:
         raise InputError(
-            f"There is no file {quoted(path, 200)}. The bundled tables are {', '.join(BUNDLED)}."
+            f"There is no file {quoted(path, 200)}. The bundled tables are {', '.join(TITLES)}."
         ) from None
     except OSError as error:
         raise InputError(f"Cannot read {quoted(path, 200)}: {error.strerror}.") from None

@@ -97,6 +97,7 @@ class Miner:
     longest: int
     most_work: float = MOST_WORK
     most_sets: int = MOST_SETS
+    counted: list[Level] | None = None  # if asked for, each level's candidates, frequent or not
 
     def __post_init__(self) -> None:
         self.levels: list[Level] = []
@@ -115,6 +116,8 @@ class Miner:
         while candidates:
             sets, subsets, work = candidates
             support = yield from self._count(sets, work)
+            if self.counted is not None:
+                self.counted.append(Level(sets, subsets, support))
             kept = np.flatnonzero(reaches(support[:, 0] + support[:, 1], self.min_support))
             if not len(kept):
                 return

@@ -102,7 +102,7 @@ def pairing(stand_in):
 
 
 def test_a_duel_gives_both_the_same_budget_and_rows(pairing):
-    ga, ebbm = pairing.sides
+    ga, ebbm, _ = pairing.sides
     assert ga.parameters == {"generations": 200, "gates": 5, "mutation_rate": 0.1}
     assert ebbm.parameters == {"generations": 200, "gates": 5, "zoo_range": 8, "size_penalty": 1e-3}
     found = duel(pairing)

@@ -11,6 +11,7 @@ from plotly.colors import hex_to_rgb
 from dashboard.charts import plots
 from dashboard.jobs.tracking import QUICK_SECONDS, track
 from dashboard.state import settings
+from dashboard.text import md
 from dashboard.views.nand.evolution import along, generation_axis
 from dashboard.widgets.controls import control
 from pima_models.evaluation.display import show_seconds
@@ -21,7 +22,7 @@ from pima_models.methods import METHODS
 from pima_models.rendering.palette import NEUTRAL
 from pima_models.studies.duel import OPTIMISERS, Duel, Pairing, duel
 
-_SEEDS = replace(SEEDS, help="Each seed splits the rows anew, the same way for both optimisers.")
+_SEEDS = replace(SEEDS, help="Each seed splits the rows anew, the same way for all optimisers.")
 
 
 def duel_panel(result: Result) -> None:
@@ -43,20 +44,20 @@ def duel_panel(result: Result) -> None:
     pairing = Pairing.of(shown, own, seeds)
     quick = pairing.estimate_seconds() < QUICK_SECONDS
     work = partial(duel, pairing)
-    state = track("nand duel", pairing, work, auto=quick, verb="Run both", live=_show)
+    state = track("nand duel", pairing, work, auto=quick, verb="Run all three", live=_show)
     if state.fresh:
         _show(state.value)
 
 
 def _show(found: Duel) -> None:
-    st.markdown(f"**{found.finding}**")
+    st.markdown(md(found.finding))
     climbs, scores = st.columns(2, gap="medium")
     with climbs:
-        plots.show(_climb_figure(found), "duel climb", "The training score as both searches go on")
+        plots.show(_climb_figure(found), "duel climb", "The training score as the searches go on")
         st.caption("The line is the mean over the seeds, and the band runs from worst to best.")
     with scores:
         plots.show(_seed_figure(found), "duel seeds", "The held-out score with each seed")
-        st.caption("With each seed, both are scored on the same held-out rows.")
+        st.caption("With each seed, all are scored on the same held-out rows.")
     lines = {
         name: {
             f"{METRICS[found.metric][0]} on {result.measured_on}": result.test.show(found.metric),
@@ -71,7 +72,7 @@ def _show(found: Duel) -> None:
 
 def _climb_figure(found: Duel) -> go.Figure:
     traces = []
-    for (name, result), dash in zip(found.pooled.items(), ("solid", "dash"), strict=True):
+    for (name, result), dash in zip(found.pooled.items(), ("solid", "dash", "dot"), strict=True):
         generations, accuracies = found.climb(name)
         colour = result.experiment.entry.colour
         line = partial(go.Scatter, x=along(generations), mode="lines", line_shape="hv", name=name)
@@ -95,7 +96,9 @@ def _climb_figure(found: Duel) -> go.Figure:
 
 def _seed_figure(found: Duel) -> go.Figure:
     marks = []
-    for (name, result), symbol in zip(found.pooled.items(), ("circle", "x-thin"), strict=True):
+    for (name, result), symbol in zip(
+        found.pooled.items(), ("circle", "x-thin", "line-ew"), strict=True
+    ):
         colour = result.experiment.entry.colour
         look = {
             "color": colour,

@@ -1,16 +1,23 @@
 """The search replayed: the best circuit at each generation, beside its curves."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
+import plotly.graph_objects as go
 import streamlit as st
 
 from dashboard.charts import plots
 from dashboard.charts.curves import curve_figure
+from dashboard.jobs.tracking import QUICK_SECONDS, shared_run, track
 from dashboard.views.nand.circuit import show_circuit
 from dashboard.views.training import replay
 from pima_models.evaluation.result import Result
+from pima_models.learning.bins import membership
+from pima_models.nand.kernels.fitness import ceiling
+from pima_models.rendering.palette import LIT, POSITIVE
 from pima_models.rendering.wording import counted
+from pima_models.studies.duel import at_random
 
 _START = 0.5  # where generation 0 stands on a logarithmic axis
 
@@ -25,13 +32,34 @@ def evolution_panel(result: Result) -> None:
     with curves:
         steps = result.curve["step"]
         chart = curve_figure(result, 340, along(generation))
-        chart.update_traces(x=along(steps), line_shape="hv", hovertemplate="%{y:.1%}")
+        chart.update_traces(x=along(steps))
+        chart.add_traces(_yardsticks(result))
+        chart.update_traces(line_shape="hv", hovertemplate="%{y:.1%}")
         chart.update_xaxes(generation_axis(steps.max()))
         plots.show(chart, "curve", "Training and held-out scores as the search went on")
         st.caption(
             "Each step is a fitter circuit: nearer its aim, or with fewer gates. The search "
-            "never sees the held-out rows, so their curve can fall."
+            "never sees the held-out rows, so their curve can fall. No rule on these bins can pass "
+            "the ceiling on the training rows."
         )
+
+
+def _yardsticks(result: Result) -> list[go.Scatter]:
+    """The ceiling, and random search with the same budget, both on the training rows."""
+    train = result.folds[0].train
+    rows = result.estimator.aimed_rows(result.matrix[train], result.table.labels[train])
+    top = ceiling(membership(result.model.inputs, rows.matrix), rows.labels, rows.weights)
+    ends, dotted = along([0, result.curve["step"].max()]), {"color": LIT, "dash": "dot"}
+    lines = [go.Scatter(x=ends, y=[top, top], name="Ceiling", mode="lines", line=dotted)]
+    blind = at_random(result.experiment)
+    if blind != result.experiment:
+        quick, work = blind.estimate_seconds() < QUICK_SECONDS, partial(shared_run, blind)
+        state = track("at random", blind, work, auto=quick, verb="Add random search", aside=True)
+        if state.fresh:
+            x, y = along(state.value.curve["step"]), state.value.curve["train"]
+            pen = {"color": POSITIVE, "dash": "dash"}
+            lines.append(go.Scatter(x=x, y=y, name="Random, in training", mode="lines", line=pen))
+    return lines
 
 
 def along(generations: Any) -> Any:

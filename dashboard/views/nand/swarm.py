@@ -11,16 +11,11 @@ from dashboard.charts import plots
 from dashboard.state import link
 from dashboard.views.nand.evolution import generation_axis
 from pima_models.evaluation.result import Result
-from pima_models.nand.kernels.bait_ball import ALONE, ATTRACTION, ORIENTATION, REPULSION
+from pima_models.nand.kernels.bait_ball import ALONE, REPULSION
 from pima_models.nand.search import Scene, Trace
+from pima_models.nand.steps import ZONES
 from pima_models.rendering.palette import INK, LIT, NEUTRAL, PAPER
 
-_STATES = {
-    REPULSION: ("Repulsion (R)", "#CC5FA0"),
-    ORIENTATION: ("Orientation (O)", "#0E9F8E"),
-    ATTRACTION: ("Attraction (A)", "#56B4E9"),
-    ALONE: ("Alone", NEUTRAL),
-}
 _MOST_DRAWN = 200
 _GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))  # spreads any number of individuals evenly
 
@@ -34,7 +29,8 @@ def swarm_panel(result: Result) -> None:
         plots.show(chart, key, "Each individual's distance from the fittest")
         st.caption(
             "Each mark is an individual, and the star is the fittest. Distance from the star "
-            "counts the bits in which they differ; direction means nothing."
+            "counts the bits in which they differ; direction means nothing. The zones are in "
+            "Step by step."
         )
     with side:
         if trace.time_in is not None:
@@ -52,7 +48,7 @@ def _states(trace: Trace) -> None:
     if counts[-1].argmax() == ALONE:
         st.warning("Most individuals see nobody, so they stand still. Widen the attraction zone.")
     seen = {
-        state: look for state, look in _STATES.items() if state != ALONE or counts[:, state].any()
+        state: look for state, look in ZONES.items() if state != ALONE or counts[:, state].any()
     }
     areas = [
         go.Scatter(
@@ -90,10 +86,11 @@ def _gathering_figure(trace: Trace, colour: str) -> go.Figure:
     """It plays in the browser, and opens on the last generation."""
     frames = [{"name": f"{s.generation:,}", "data": [_marks(s)]} for s in trace.scenes]
     reach = max(1, *(int(scene.distances.max()) for scene in trace.scenes))
-    rings = sorted({max(1, round(reach * share)) for share in (1 / 3, 2 / 3, 1)})
+    marks = sorted({max(1, round(reach * share)) for share in (1 / 3, 2 / 3, 1)})
+    ruler = {"color": NEUTRAL, "width": 1}  # rings would be taken for the zones
     star = {"symbol": "star", "size": 20, "color": LIT, "line": {"color": INK, "width": 1}}
     hidden = {"visible": False, "range": [-1.08 * reach, 1.08 * reach]}
-    colours = [colour if trace.time_in is None else _STATES[state][1] for state in sorted(_STATES)]
+    colours = [colour if trace.time_in is None else ZONES[state][1] for state in sorted(ZONES)]
     marker = {"size": 11, "opacity": 0.85, "colorscale": colours, "cmin": ALONE, "cmax": REPULSION}
     crowd = go.Scatter(_marks(trace.scenes[-1]), mode="markers", hoverinfo="skip").update(
         marker=marker
@@ -104,13 +101,10 @@ def _gathering_figure(trace: Trace, colour: str) -> go.Figure:
         xaxis=hidden,
         yaxis=hidden | {"scaleanchor": "x"},
         showlegend=False,
-        shapes=[
-            {"type": "circle", "x0": -r, "x1": r, "y0": -r, "y1": r, "layer": "below"}
-            | {"line": {"color": NEUTRAL, "width": 1, "dash": "dot"}}
-            for r in rings
-        ],
+        shapes=[{"type": "line", "x0": 0, "x1": reach, "y0": 0, "y1": 0, "line": ruler}],
         annotations=[
-            {"x": 0, "y": r, "text": f"{r} bits", "showarrow": False, "yshift": 8} for r in rings
+            {"x": at, "y": 0, "text": f"│<br>{at} bits", "showarrow": False, "yshift": -8}
+            for at in marks
         ],
         **_player([str(frame["name"]) for frame in frames]),
     )

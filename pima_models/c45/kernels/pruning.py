@@ -18,18 +18,26 @@ class Pruning(NamedTuple):
     raising: bool
 
 
-@kernel
 def cut_back(first: np.ndarray, width: np.ndarray, losses: np.ndarray, price: float) -> int:
     """Make a leaf of each subtree whose added leaves save no more than `price` of loss apiece.
 
     The cuts are made in `width`, and the number of leaves left is returned.
     """
+    return weigh_subtrees(first, width, losses, price, np.empty(len(width)))
+
+
+@kernel
+def weigh_subtrees(
+    first: np.ndarray, width: np.ndarray, losses: np.ndarray, price: float, as_trees: np.ndarray
+) -> int:
+    """`cut_back`, which leaves in `as_trees` what each node's leaves cost when its turn came."""
     costs, leaves = np.zeros(len(width)), np.zeros(len(width), np.int64)
     for node in range(len(width) - 1, -1, -1):
         as_leaf = losses[node] + price
         for child in range(first[node], first[node] + width[node]):
             costs[node] += costs[child]
             leaves[node] += leaves[child]
+        as_trees[node] = costs[node]
         if width[node] == 0:
             costs[node] = as_leaf
         if costs[node] >= as_leaf - _NO_BETTER:

@@ -26,6 +26,9 @@ class Search(NamedTuple):
     side_share: float  # of a node's known weight, that each side of a threshold must hold
     tried: np.ndarray  # the columns that may be tested
     averaged: np.ndarray  # whether each column's gain counts towards the average
+    # Both are empty unless asked for, and then hold what was weighed at the latest node:
+    figures: np.ndarray = np.zeros((0, 4))  # [column]: gain, split information, ratio, threshold
+    scan: np.ndarray = np.zeros(0)  # [code]: the last tried column's gain at each threshold
 
 
 @kernel
@@ -56,6 +59,10 @@ def choose_tests(table: Ranked, search: Search, tree: Nodes, batch: Batch, tally
             spread += _bits(total) - _bits(total - known)
             gains[column] = gain if gain == _UNUSABLE else gain / total
             ratios[column], cuts[column] = gain / spread if spread > SMALL else 0.0, cut
+            if len(search.figures):
+                own = search.figures[column]
+                own[0], own[1], own[2] = gains[column], spread / total, ratios[column]
+                own[3] = values[cut]
         best = _best_column(gains, ratios, search)
         if best >= 0:
             values, cut = table.values[table.offsets[best] : table.offsets[best + 1]], cuts[best]
@@ -153,13 +160,16 @@ def _by_threshold(
             continue
         thresholds += 1
         # Chi-squared is never below the gain in nats, and needs no logarithm.
-        if (squares - left * left) * known <= best * log(2) * left * (known - left):
+        hopeless = (squares - left * left) * known <= best * log(2) * left * (known - left)
+        if hopeless and not len(search.scan):
             continue
         if before < 0:
             before = _information(sides, 0, known)
         gain = before - _information(sides, 1, left) - _bits(known - left)
         for other in range(sides.shape[1]):
             gain += _bits(sides[0, other] - sides[1, other])
+        if len(search.scan):
+            search.scan[tally.codes[entry]] = gain / total
         if gain - best > SMALL * total:
             best, best_entry, best_left = gain, entry, left
     if best_entry < 0 or best - log2(thresholds) < SMALL * total:

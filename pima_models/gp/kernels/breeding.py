@@ -4,7 +4,16 @@ import numpy as np
 
 from pima_models.core.compiling import inner_kernel, loop_kernel
 from pima_models.gp.kernels.genes import LEVEL
-from pima_models.gp.kernels.state import FREE, OLD, Pool, Population, Settings
+from pima_models.gp.kernels.state import (
+    FREE,
+    GENES_SWAPPED,
+    MUTATED,
+    OLD,
+    SUBTREES_SWAPPED,
+    Pool,
+    Population,
+    Settings,
+)
 from pima_models.gp.kernels.trees import graft, grow, mutated, new_gene, subtree
 from pima_models.learning.kernels.random import position, uniform
 
@@ -43,7 +52,17 @@ def breed(
         elif not elite and event < settings.crossover_rate + settings.mutation_rate:
             place = position(settings.random, new.counts[child])
             new.genes[child, place] = mutated(pool, settings, new.genes[child, place])
+            note(settings, child, MUTATED, (place, place, place, place))
         child += 1
+
+
+@inner_kernel
+def note(settings: Settings, child: int, event: int, places: tuple[int, int, int, int]) -> None:
+    """`places` has two numbers for each parent: a gene and a node in it, or a run of genes."""
+    if len(settings.notes):
+        settings.notes[child, 0] = event
+        for index in range(4):
+            settings.notes[child, 1 + index] = places[index]
 
 
 @inner_kernel
@@ -93,6 +112,7 @@ def swap_subtrees(pool: Pool, settings: Settings, new: Population, child: int) -
         if depth <= settings.max_depth:
             new.genes[child, here] = graft(pool, settings, one, cut, other, start)
             new.genes[child + 1, there] = graft(pool, settings, other, start, one, cut)
+            note(settings, child, SUBTREES_SWAPPED, (here, cut, there, start))
             return
 
 
@@ -104,6 +124,7 @@ def swap_genes(
     hers, his = _run(settings, old, mother), _run(settings, old, father)
     _exchange(settings, old, hers, his, new, child)
     _exchange(settings, old, his, hers, new, child + 1)
+    note(settings, child, GENES_SWAPPED, (hers[1], hers[2], his[1], his[2]))
 
 
 @inner_kernel

@@ -5,6 +5,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 FREE, OLD, NEW = range(3)
+COPIED, SUBTREES_SWAPPED, GENES_SWAPPED, MUTATED = range(4)
 
 
 class Settings(NamedTuple):
@@ -19,6 +20,8 @@ class Settings(NamedTuple):
     subtree_share: float
     constant_share: float
     random: np.ndarray  # the generator's state
+    # For each child, what made it and where; empty unless asked for. See `breeding.note`.
+    notes: np.ndarray = np.zeros((0, 5), np.int64)
 
 
 class Pool(NamedTuple):

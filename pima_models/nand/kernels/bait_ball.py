@@ -24,6 +24,7 @@ class Swarming(NamedTuple):
     far: np.ndarray  # [individual]: room for distances over all but the first two words
     states: np.ndarray  # [individual]: in the latest generation
     time_in: np.ndarray  # [individual, state]: generations spent there
+    leaders: np.ndarray  # [individual]: in the latest generation; empty unless asked for
 
 
 @loop_kernel
@@ -46,6 +47,8 @@ def swarm(
             zone, leader = _look(population, swarming, who, top & POSITION)
             swarming.states[who] = zone
             swarming.time_in[who, zone] += 1
+            if len(swarming.leaders):
+                swarming.leaders[who] = leader
             if zone == REPULSION or swarming.follow_worse or ranks[leader] | POSITION >= ranks[who]:
                 state, changed = _move(
                     population, who, leader, zone, swarming.probabilities[zone], state

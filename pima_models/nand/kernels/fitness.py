@@ -30,6 +30,8 @@ class Judge(NamedTuple):
     cases_wanted: int  # what those must add up to; any shortfall comes off the fitness
     chain: np.ndarray
     sources: np.ndarray  # room for one circuit
+    negative: float  # the weight of the negative rows, and of all, in the units of the terms
+    total: float
 
 
 class Population(NamedTuple):
@@ -85,7 +87,21 @@ def make_judge(
         wanted,
         chain,
         sources=chain.copy(),
+        negative=float(weights[labels == 0].sum()),
+        total=float(weights.sum()),
     )
+
+
+def fitness_of(judge: Judge, ranks: np.ndarray) -> np.ndarray:
+    """As a share of the rows' weight."""
+    return (((ranks & ~POSITION) - judge.floor) / _ROW + judge.negative) / judge.total
+
+
+def ceiling(member: np.ndarray, labels: np.ndarray, weights: np.ndarray) -> float:
+    """The most that any rule on these bins gets right: it cannot part rows with the same bins."""
+    pattern, _ = distinct_rows(np.packbits(member, axis=0).T)
+    by_class = [np.bincount(pattern, weights * (labels == label)) for label in (0, 1)]
+    return float(np.maximum(*by_class).sum() / weights.sum())
 
 
 def _merged(

@@ -15,6 +15,7 @@ class Breeding(NamedTuple):
     crossover: int  # the probability that a bit comes from the second parent
     mutations: Mutations
     spare: Population  # parents and children take turns in here
+    entrants: np.ndarray  # [child, parent, turn]: of the latest tournaments; empty unless asked for
 
 
 @loop_kernel
@@ -63,10 +64,12 @@ def _breed(children: Population, breeding: Breeding, child: int, state: int) -> 
     """Make one child. It keeps its mother's rank if it has her circuit, and otherwise gets 0."""
     words, read, ranks, genes = breeding.spare
     mother = father = 0
-    for _ in range(breeding.tournament_size):
+    for turn in range(breeding.tournament_size):
         state, bits = draw(state)
-        mother = max(mother, ranks[below(bits, len(ranks))])
-        father = max(father, ranks[below(bits >> 32, len(ranks))])
+        hers, his = below(bits, len(ranks)), below(bits >> 32, len(ranks))
+        mother, father = max(mother, ranks[hers]), max(father, ranks[his])
+        if len(breeding.entrants):
+            breeding.entrants[child, 0, turn], breeding.entrants[child, 1, turn] = hers, his
     fitness, mother, father = mother & ~POSITION, mother & POSITION, father & POSITION
     mutations, changed = breeding.mutations, 0
     for pair in range(len(words) >> 1):

@@ -1,0 +1,37 @@
+"""The one player of every walk through an algorithm. Stepping never leaves the browser."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from pima_models.rendering.scene import HEIGHT, WIDTH, Step
+
+_FILES = {kind: Path(__file__).with_suffix(f".{kind}").read_text("utf-8") for kind in ("js", "css")}
+
+
+def film_of(steps: Sequence[Step]) -> dict[str, Any]:
+    """What the player takes. Most marks last for several steps, and are sent once."""
+    numbers: dict[str, int] = {}
+    frames = [
+        {
+            "term": step.term,
+            "text": step.text,
+            "marks": [
+                numbers.setdefault(json.dumps(mark, ensure_ascii=False), len(numbers))
+                for mark in step.scene.marks.items()
+            ],
+        }
+        for step in steps
+    ]
+    return {"steps": frames, "marks": f"[{','.join(numbers)}]", "box": f"0 0 {WIDTH} {HEIGHT}"}
+
+
+def player(film: dict[str, Any], key: str, linked: bool = True) -> None:
+    """A `linked` one keeps its step in the link. Another opens on its last step."""
+    start = st.session_state.get("step", 1) if linked else len(film["steps"])
+    # Components are registered with the running server, which an import may precede.
+    component = st.components.v2.component("player", js=_FILES["js"], css=_FILES["css"])
+    component(key=key, data=film | {"start": start, "linked": linked})

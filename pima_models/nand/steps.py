@@ -1,0 +1,352 @@
+"""The steps of a NAND network: decoding and scoring a circuit, and one generation of search."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pima_models.learning.replay import Replay
+from pima_models.nand.gates import Leaf, bin_leaves
+from pima_models.nand.kernels.bait_ball import ALONE, ATTRACTION, ORIENTATION, REPULSION, Swarming
+from pima_models.nand.kernels.fitness import POSITION, fitness_of
+from pima_models.nand.kernels.genetic import Breeding
+from pima_models.nand.model import Circuit
+from pima_models.nand.search import Search
+from pima_models.rendering.graphs import fill
+from pima_models.rendering.palette import LIT, MARKED, NEUTRAL, POSITIVE
+from pima_models.rendering.scene import Node, Scene, Step, population_scene
+from pima_models.rendering.wording import counted
+
+ZONES = {
+    REPULSION: ("Repulsion", "#D55E8A"),
+    ORIENTATION: ("Orientation", "#0E9F8E"),
+    ATTRACTION: ("Attraction", "#56B4E9"),
+    ALONE: ("Alone", NEUTRAL),
+}
+_STRETCH = 20_000  # generations between two chances to stop
+_GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))  # spreads any number of individuals evenly
+
+
+class Crowd(NamedTuple):
+    """A population at one time."""
+
+    bits: np.ndarray  # [individual, bit]
+    ranks: np.ndarray
+    fitness: np.ndarray
+
+
+class Generation(NamedTuple):
+    number: int
+    before: Crowd
+    after: Crowd
+    search: Search  # whose rules hold what was drawn
+
+
+def steps(replay: Replay) -> Iterator[Step | None]:
+    yield from _decoding(replay)
+    generation = yield from record(replay)
+    rules = generation.search.rules
+    tell = _breeding if isinstance(rules, Breeding) else _swarming if rules else _scattering
+    yield from tell(replay, generation)
+
+
+def record(replay: Replay) -> Any:
+    """Search up to the moment, and run that generation with notes. It returns the `Generation`."""
+    *_, genome, search = replay.fitted.start(replay.rows, replay.seed)
+    if replay.moment > 1:
+        yield from (None for _ in search.run(replay.moment - 1, _STRETCH))
+
+    def crowd() -> Crowd:
+        words, _, ranks, _ = search.population
+        return Crowd(genome.unpack(words), ranks.copy(), fitness_of(search.judge, ranks))
+
+    before, rules = crowd(), search.rules
+    if isinstance(rules, Breeding):
+        entrants = np.zeros((len(before.ranks), 2, rules.tournament_size), np.int64)
+        search.rules = rules._replace(entrants=entrants)
+    elif isinstance(rules, Swarming):
+        search.rules = rules._replace(leaders=np.zeros_like(before.ranks))
+    search.advance(1)
+    return Generation(replay.moment, before, crowd(), search)
+
+
+def _circuit_scene(circuit: Circuit, colour: str, upto: int = 64, row: Any = None) -> Scene:
+    """The chromosome, and under it the gates up to one, whose own bits are framed."""
+    scene, bins, nodes, read = Scene(), circuit.genome.bins, [], []
+    outputs = [] if row is None else circuit.outputs(row[None])
+
+    def add(source: Leaf | int, key: str, level: int, shown: bool) -> None:
+        if isinstance(source, Leaf):
+            lit = row is not None and source.holds(row[None])[0]
+            nodes.append(Node(key, level, source.text, fill(lit) if shown else ""))
+            return
+        lit = outputs[source][0] if outputs else source == upto
+        nodes.append(Node(f"gate {source}", level, str(source + 1), fill(lit) if shown else ""))
+        for side, part in enumerate(circuit.gates[source]):
+            add(part, f"bin {source} {side}", level + 1, source <= upto)
+            if source == upto and isinstance(part, Leaf) and part.input:
+                read.append(side * bins + bin_leaves(circuit.inputs).index(part))
+
+    add(0, "", 0, upto >= 0)
+    read += range(2 * bins + 3 * upto, 2 * bins + 3 * upto + 3) if 0 <= upto < circuit.size else []
+    scene.bits("chromosome", (10, 30, 980, 24), circuit.chromosome, colour, read)
+    for name, start in (("List 1", 0), ("List 2", bins), ("Three bits a gate", 2 * bins)):
+        x = 10 + 980 * start / circuit.genome.length
+        scene.text(name, x + 2, 14, name)
+        scene.line(f"{name} edge", [(x - 1, 4), (x - 1, 58)], NEUTRAL, 1)
+    scene.tree(nodes, (10, 68, 980, 390), sideways=350)
+    return scene
+
+
+def _decoding(replay: Replay) -> Iterator[Step]:
+    circuit, colour, rows = replay.fitted.model_, replay.fitted.entry.colour, replay.rows
+    genome, scene = circuit.genome, _circuit_scene(circuit, colour, -1)
+    lists = circuit.chromosome[: 2 * genome.bins].reshape(2, -1)
+    lines = [
+        (leaf.text, *("1: offered" if bit else "0" for bit in bits))
+        for leaf, bits in zip(bin_leaves(circuit.inputs), lists.T, strict=True)
+    ]
+    scene.table({"Bin": 480, "In list 1": 200, "In list 2": 200}, lines[:9], at=(0, 90))
+    yield Step(
+        "Chromosome",
+        f"The best circuit is written in {genome.length} bits; a filled cell is 1. Each of the "
+        f"{genome.bins} bins has a bit in two lists, which offer bins to the gates in this order.",
+        scene,
+    )
+    for number, gate in enumerate(circuit.gates):
+        bits = circuit.triplets[number].astype(int)
+        inputs = [_source_words(source, side, bits[side]) for side, source in enumerate(gate)]
+        ending = inputs[1] if inputs[1:] else "Its third bit, 1, ties both inputs: it is a NOT."
+        text = f"Gate {number + 1} reads {''.join(map(str, bits))}. {inputs[0]} {ending}"
+        yield Step("Decoding", text, _circuit_scene(circuit, colour, number))
+    yield Step(
+        "One row",
+        "A bin is 1, and yellow, if the row is in it. A NAND gives 0 only if both inputs are 1. "
+        f"Gate 1 gives {circuit.explain(replay.row).summary.rpartition('gives ')[2]}",
+        _circuit_scene(circuit, colour, row=replay.row),
+    )
+    says, scene = circuit.scores(rows.matrix) > 0.5, Scene()
+    counts = np.bincount(2 * rows.labels + says, minlength=4).reshape(2, 2)
+    tally = [
+        (
+            f"Really {name}",
+            *(
+                (n / counts.max(), colour if said == label else NEUTRAL, f"{n:,}")
+                for said, n in enumerate(counts[label])
+            ),
+        )
+        for label, name in enumerate(circuit.schema.classes)
+    ]
+    heads = {"Training rows": 330, "The circuit gives 0": 330, "The circuit gives 1": 330}
+    scene.table(heads, tally, at=(0, 150))
+    right, cost = np.average(says == rows.labels, weights=rows.weights), replay.fitted.size_penalty
+    weighed = "" if rows.aim.kind == "accuracy" else ", with both classes weighed alike"
+    price = f" Each of its {circuit.size} gates takes {100 * cost:g} points off." if cost else ""
+    short = " So does any shortfall in sensitivity." if rows.aim.kind == "sensitivity" else ""
+    text = f"Every training row goes through, and {right:.1%} come out right{weighed}."
+    yield Step("Fitness", text + price + short, scene)
+
+
+def _source_words(source: Leaf | int, side: int, bit: int) -> str:
+    start = f"Its {('first', 'second')[side]} bit, {bit},"
+    if isinstance(source, int):
+        return f"{start} opens gate {source + 1}."
+    asks = f"{start} takes" if bit else f"{start} finds no gate left, and takes"
+    if source.input is None:
+        return f"{asks} the constant 1, as list {side + 1} is used up."
+    return f"{asks} the next bin of list {side + 1}."
+
+
+def _population(replay: Replay, crowd: Crowd, lit: dict[int, str] | None = None) -> Scene:
+    return population_scene(crowd.fitness, replay.fitted.entry.colour, "Fitness", ".1%", lit)
+
+
+def _opening(replay: Replay, generation: Generation) -> Step:
+    fitness = generation.before.fitness
+    return Step(
+        "Population",
+        f"Generation {generation.number:,} starts from {len(fitness):,} chromosomes, with a "
+        f"fitness from {fitness.min():.1%} to {fitness.max():.1%}.",
+        _population(replay, generation.before),
+    )
+
+
+def _bit_lines(colour: str, lines: dict[str, tuple[np.ndarray, Any]]) -> Scene:
+    """Named chromosomes one under another, each with the bits to frame."""
+    scene = Scene()
+    for number, (name, (bits, framed)) in enumerate(lines.items()):
+        scene.text(f"name {number}", 10, 20 + 88 * number, name)
+        box = 10, 38 + 88 * number, 980, 34
+        scene.bits(f"bits {number}", box, bits, colour, np.flatnonzero(framed))
+    return scene
+
+
+def _new_circuit(replay: Replay, bits: np.ndarray) -> tuple[int, Scene]:
+    circuit = replace(replay.fitted.model_, chromosome=bits)
+    return circuit.size, _circuit_scene(circuit, replay.fitted.entry.colour)
+
+
+def lineage(replay: Replay, generation: Generation) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """For each child: its two parents, the bits that crossover changed, and those that mutated."""
+    before, rules = generation.before, generation.search.rules
+    parents = before.ranks[rules.entrants].max(axis=2) & POSITION
+    drops = rules.mutations.words.reshape(-1, len(before.ranks)) ^ rules.mutations.inverted
+    flips = replay.fitted.model_.genome.unpack(drops)
+    return parents, generation.after.bits ^ flips ^ before.bits[parents[:, 0]], flips
+
+
+def _breeding(replay: Replay, generation: Generation) -> Iterator[Step]:
+    _, before, after, search = generation
+    fitted, (parents, masks, flips) = replay.fitted, lineage(replay, generation)
+    child = max(range(1, len(parents)), key=lambda c: (masks[c].any(), after.ranks[c]))
+    yield _opening(replay, generation)
+    for side, name in enumerate(("first", "second")):
+        drawn, winner = search.rules.entrants[child, side].tolist(), parents[child, side]
+        yield Step(
+            "Tournament selection",
+            f"For the {name} parent, {len(drawn)} are drawn at random, in yellow. The fittest of "
+            f"them wins, in orange, with {before.fitness[winner]:.1%}.",
+            _population(replay, before, dict.fromkeys(drawn, LIT) | {winner: POSITIVE}),
+        )
+    (mother, father), mask, flipped = before.bits[parents[child]], masks[child], flips[child]
+    lines = {"First parent": (mother, ()), "Second parent": (father, mask)}
+    lines |= {"The crossover mask": (mask, ()), "Child": (mother ^ mask, mask)}
+    yield Step(
+        "Uniform crossover",
+        f"The parents differ in {counted(np.sum(mother != father), 'bit')}. The child takes each "
+        f"from the second with a chance of {fitted.crossover_rate:g}, here {mask.sum()} of them.",
+        _bit_lines(fitted.entry.colour, lines),
+    )
+    lines = {name: (bits, ()) for name, (bits, _) in lines.items()}
+    yield Step(
+        "Mutation",
+        f"Each of its {len(mother)} bits then flips with a chance of {fitted.mutation_rate:g}. "
+        f"Here {flipped.sum()} did.",
+        _bit_lines(fitted.entry.colour, lines | {"Mutated": (after.bits[child], flipped)}),
+    )
+    size, scene = _new_circuit(replay, after.bits[child])
+    hers, his = before.fitness[parents[child]]
+    yield Step(
+        "Offspring",
+        f"The child decodes into {counted(size, 'gate')}, with a fitness of "
+        f"{after.fitness[child]:.1%}. Its parents had {hers:.1%} and {his:.1%}.",
+        scene,
+    )
+    yield Step(
+        "Elitism",
+        f"{len(parents) - 1:,} children are bred like this one, in yellow. The fittest parent, in "
+        f"violet, passes on unchanged, so the best never falls. "
+        f"It is now {after.fitness.max():.1%}.",
+        _population(replay, after, {0: MARKED, child: LIT}),
+    )
+
+
+def neighbours(generation: Generation, who: int) -> tuple[np.ndarray, np.ndarray]:
+    """Everyone's bits and fitness at one individual's turn: those before it have moved."""
+    moved = np.arange(len(generation.before.ranks)) < who
+    before, after = generation.before, generation.after
+    bits = np.where(moved[:, None], after.bits, before.bits)
+    return bits, np.where(moved, after.fitness, before.fitness)
+
+
+def _zones_scene(
+    radii: dict[int, int], reach: float, distances: np.ndarray, who: int, fills: Any
+) -> Scene:
+    scene, scale = Scene(), 220 / max(reach, 1)
+    for place, zone in enumerate((ATTRACTION, ORIENTATION, REPULSION)):
+        name, colour = ZONES[zone]
+        scene.dot(name, (240, 230), radii[zone] * scale, f"{colour}30", stroke=colour)
+        scene.dot(f"{name} key", (540, 250 - 45 * place), 10, colour)
+    for other in np.flatnonzero(distances <= reach):
+        at = distances[other] * scale * np.exp(1j * _GOLDEN_ANGLE * other)
+        size, colour = (
+            (8, POSITIVE) if other == who else (8 if fills[other] == LIT else 5, fills[other])
+        )
+        scene.dot(f"individual {other}", (240 + at.real, 230 + at.imag), size, colour)
+    return scene
+
+
+def _swarming(replay: Replay, generation: Generation) -> Iterator[Step]:
+    _, before, after, search = generation
+    fitted, rules, moves = replay.fitted, search.rules, before.bits != after.bits
+    who = int(np.lexsort([after.fitness - before.fitness, moves.any(axis=1)])[-1])
+    (bits, fitness), zone, leader = (
+        neighbours(generation, who),
+        rules.states[who],
+        rules.leaders[who],
+    )
+    distances, length = (bits != bits[who]).sum(axis=1), bits.shape[1]
+    limits = {REPULSION: rules.zor, ORIENTATION: rules.zoo, ATTRACTION: rules.zoa}
+    zones = np.sum([distances <= limit for limit in limits.values()], axis=0)
+    counts = np.bincount(np.delete(zones, who), minlength=len(ZONES))
+
+    radii = {own: min(limit, length) for own, limit in limits.items()}
+    widest = max(radii[ATTRACTION], distances.max())
+    near = max(1.2 * radii[ORIENTATION], np.quantile(distances, 0.75), distances[leader])
+
+    def scene(fills: Any, tallied: bool = True) -> Scene:
+        drawn = _zones_scene(radii, min(near, widest) if tallied else widest, distances, who, fills)
+        for place, (own, limit) in enumerate(reversed(limits.items())):
+            words = f"{ZONES[own][0]}: within {limit:,} bits"
+            drawn.text(f"zone {own}", 560, 250 - 45 * place, words)
+            if tallied:
+                drawn.text(f"count {own}", 860, 250 - 45 * place, f"{counts[own]} here", bold=True)
+        return drawn
+
+    yield _opening(replay, generation)
+    whole = f" No two differ in more than all {length}." if rules.zoa > length else ""
+    yield Step(
+        "Zones",
+        "One individual, in orange, has three zones, drawn to scale. Another's distance is the "
+        f"Hamming distance: the count of bits in which they differ.{whole}",
+        scene([NEUTRAL] * len(bits), tallied=False),
+    )
+    colours = [ZONES[each][1] for each in zones]
+    yield Step(
+        "Neighbours",
+        "Closer up. Each counts in the innermost zone that holds it. The nearest is "
+        f"{counted(np.delete(distances, who).min(), 'bit')} away, and "
+        f"{counts[ALONE]} are out of sight.",
+        scene(colours),
+    )
+    name = ZONES[zone][0]
+    follows = f"it follows the fittest there, in yellow: {fitness[leader]:.1%} against its own "
+    reason = {
+        REPULSION: "Someone is too close, so repulsion wins: it jumps away at random.",
+        ORIENTATION: f"Nobody is too close, so orientation wins: {follows}{fitness[who]:.1%}.",
+        ATTRACTION: f"Both inner zones are empty, so attraction wins: {follows}{fitness[who]:.1%}.",
+        ALONE: "It sees nobody, so it stays where it is.",
+    }[zone]
+    lines = {"Before": (bits[who], ())}
+    if led := zone in (ORIENTATION, ATTRACTION):
+        colours[leader] = LIT
+        lines["The leader"] = bits[leader], bits[leader] != bits[who]
+    yield Step(name, reason, scene(colours))
+    rate = getattr(fitted, f"{name.lower()}_rate", 0)
+    how = f"Each of the {distances[leader]} bits in which the leader differs is copied"
+    text = f"{how if led else 'Each bit flips'} with a chance of {rate:g}."
+    text += f" Here {moves[who].sum()} moved."
+    if led and not rules.follow_worse and fitness[leader] < fitness[who]:
+        text = "That leader is less fit, and is not followed."
+    lines["After"] = after.bits[who], moves[who]
+    yield Step("The move", text, _bit_lines(fitted.entry.colour, lines))
+    size, circuit = _new_circuit(replay, after.bits[who])
+    yield Step(
+        "After the move",
+        f"It now decodes into {counted(size, 'gate')}, and its fitness went from "
+        f"{fitness[who]:.1%} to {after.fitness[who]:.1%}. Then it is the next one's turn.",
+        circuit,
+    )
+
+
+def _scattering(replay: Replay, generation: Generation) -> Iterator[Step]:
+    yield _opening(replay, generation)
+    search, fitness = generation.search, generation.after.fitness
+    best = fitness_of(search.judge, np.array(search.record))
+    yield Step(
+        "Random search",
+        f"All are drawn anew, and nothing is inherited. The best of these has {fitness.max():.1%}; "
+        f"the best ever drawn, with {best:.1%}, is kept aside.",
+        _population(replay, generation.after, {int(fitness.argmax()): LIT}),
+    )
