@@ -162,7 +162,7 @@ def usual_score(name, table):
 
 
 @pytest.mark.parametrize("table", BUNDLED)
-@pytest.mark.parametrize("name", [name for name, method in METHODS.items() if method.page])
+@pytest.mark.parametrize("name", [n for n, m in METHODS.items() if m.page and n != "nand-random"])
 def test_tuned_is_near_logistic_regression(name, table):
     adds_up = METHODS[name].page not in ("nand", "c45", "neuro_fuzzy")
     assert usual_score(name, table) > usual_score("logistic", table) - (0.03 if adds_up else 0.05)

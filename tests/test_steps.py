@@ -72,7 +72,7 @@ def test_any_run_has_steps_that_fit_the_frame(name, preset, table, hostile):
 
 
 @each_preset
-@pytest.mark.parametrize("name", [name for name in PAPERS if name != "gp"])
+@pytest.mark.parametrize("name", PAPERS)
 def test_the_row_that_is_followed_gets_the_models_verdict(stand_in, name, preset):
     result = trained(stand_in, name, preset)
     terms = ("One row", "Totals", "Decision", "Verdict", "Defuzzification")

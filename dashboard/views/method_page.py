@@ -91,7 +91,7 @@ def _beside_buttons(experiment: Experiment) -> None:
 
 
 def _choose_method(page: str) -> Method:
-    titles = {name: method.title for name, method in METHODS.items() if method.page == page}
+    titles = {name: m.short or m.title for name, m in METHODS.items() if m.page == page}
     first = next(iter(titles))
     if len(titles) == 1:
         return METHODS[first]

@@ -9,14 +9,14 @@ from dashboard.state import link
 from dashboard.text import md
 from dashboard.widgets.controls import tied
 from dashboard.widgets.player import film_of, player
-from dashboard.widgets.rows import pick_row, row_values
+from dashboard.widgets.rows import pick_row, row_values, show_rows
 from pima_models.core.parameters import Integer
 from pima_models.core.progress import Progress
 from pima_models.evaluation.result import Result
 from pima_models.studies.walkthrough import boundary_steps, walkthrough
 
 _MOMENT = Integer("moment", "Generation or epoch", "", low=0, high=10**7)
-_MOST_VALUES = 12
+_MOST_VALUES, _MOST_BY_HAND = 12, 30
 
 
 def steps_panel(result: Result) -> None:
@@ -39,6 +39,9 @@ def steps_panel(result: Result) -> None:
             md(f"The row has {'; '.join(values[i] for i in read) or 'nothing that is read'}. ")
             + " The arrow keys and a presenter's clicker step too."
         )
+        if len(train := result.folds[0].train) <= _MOST_BY_HAND:
+            st.markdown("**The training rows**, to check the steps by hand")
+            show_rows(result.table, train, "by hand")
 
 
 def _choose_moment(result: Result) -> int:

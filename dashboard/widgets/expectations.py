@@ -44,7 +44,7 @@ EXPECTATIONS: dict[str, dict[str, tuple[Any, ...]]] = {
         "population": ("A small one holds few parts to build from.", _DEEP, 5),
         "generations": ("The error falls fast at first, and then slowly.", _DEEP, 2),
         "max_genes": ("With few, evolution must find what least squares would have.", _DEEP, 1),
-        "max_depth": ("At 1 the equation is a straight line; deeper genes bend it.", _DEEP, 1),
+        "max_depth": ("Deeper genes can bend the boundary, and overfit.", _DEEP, 1),
         "size_penalty": ("A higher price buys a shorter equation.", _DEEP, 0.02, "smaller"),
     },
     "softset": {

@@ -116,7 +116,8 @@ export default function ({ parentElement, data }) {
     go(root.step + MOVES[event.key]);
   }
 
-  svg.setAttribute("viewBox", data.box);
+  svg.setAttribute("viewBox", `0 0 ${data.width} ${data.height}`);
+  svg.style.minWidth = `${(data.width * 12) / 18}px`; // no text is under 12 pixels
   scrubber.max = last;
   pause();
   show(data.linked ? root.step : last);

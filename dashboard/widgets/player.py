@@ -26,7 +26,8 @@ def film_of(steps: Sequence[Step]) -> dict[str, Any]:
         }
         for step in steps
     ]
-    return {"steps": frames, "marks": f"[{','.join(numbers)}]", "box": f"0 0 {WIDTH} {HEIGHT}"}
+    size = {"width": max((step.scene.width for step in steps), default=WIDTH), "height": HEIGHT}
+    return {"steps": frames, "marks": f"[{','.join(numbers)}]"} | size
 
 
 def player(film: dict[str, Any], key: str, linked: bool = True) -> None:

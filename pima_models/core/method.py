@@ -71,6 +71,7 @@ class Method:
     page: str | None = None  # its script in pages/; baselines have none
     note: str = ""  # a caveat that stands beside its scores, such as "adaptation"
     paper: str = ""  # where it is published
+    short: str = ""  # among the other methods of its page
     tuning: str = ""  # one sentence on what the tuned preset changes
 
     @property

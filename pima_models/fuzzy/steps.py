@@ -155,7 +155,7 @@ def _defuzzification(system: FuzzySystem, row: np.ndarray, verdict: str) -> Step
         axes.curve("centroid", [centre, centre], [0, 1], LIT, 5)
     if system.decision == "centroid":
         return Step("Defuzzification", f"{DECISIONS['centroid']} {verdict}", scene)
-    there = "no rule fires" if centre is None else f"the centroid of the area is {centre:.2f}"
+    there = "no rule fires" if centre is None else f"the centroid of the area is {centre:z.2f}"
     text = (
         "This model does without it. Mamdani's way would turn the rules into one number, by "
         f"cutting off each class's output set at its strongest rule: {there}."

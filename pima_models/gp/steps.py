@@ -44,6 +44,18 @@ def steps(replay: Replay) -> Iterator[Step | None]:
             yield from tell(child)
     child = next((each for each in children if each is not None), int(search.new.fitness.argmin()))
     yield from telling.scoring(child, equation(search.record(child)))
+    yield _one_row(replay.fitted.model_, replay.row)
+
+
+def _one_row(model: Equation, row: np.ndarray) -> Step:
+    scene, explained = Scene(), model.explain(row)
+    lines = [
+        (term, *(f"{number:z.5g}" for number in numbers))
+        for term, *numbers in explained.steps.itertuples(index=False)
+    ]
+    scene.table({"Term": 570, "Coefficient": 140, "Value": 140, "Adds": 140}, lines)
+    text = "The model is the fittest of all generations, simplified and in the table's own units."
+    return Step("One row", f"{text} {explained.summary}", scene)
 
 
 def genes_of(search: Search, population: Population, who: int) -> list[np.ndarray]:
@@ -277,7 +289,7 @@ class _Telling:
         more = f", of which {len(heads)} are shown" if len(weights) > len(heads) else ""
         yield Step(
             "Gene values",
-            f"To score a child, each of its {counted(len(weights), 'useful gene')}{more} is worked "
+            f"To score a child, each of its useful genes ({len(weights)}{more}) is worked "
             f"out on all {len(rows.labels):,} training rows, with inputs scaled from 0 to 1.",
             scene(0),
         )
@@ -288,7 +300,7 @@ class _Telling:
             scene(1),
         )
         price = self.fitted.size_penalty
-        priced = f" At {price:g} for each of {found.size} nodes, its fitness is "
+        priced = f" At {price:g} a node, and with {found.size}, its fitness is "
         priced += f"{new.fitness[child]:.4f}."
         yield Step(
             "RMS error",

@@ -175,6 +175,7 @@ def _entry(
     )
     tuning = "Tuned learns its cuts, keeps few inputs and gates, and searches for far less long."
     more: dict[str, Any] = {"page": "nand", "paper": paper, "tuning": tuning}
+    more["short"] = {"nand-ga": "GA", "nand-ebbm": "EBBM", "nand-random": "Random"}[name]
     return Method(name, title, summary, home, "gates", protocol, parameters, colour, **more)
 
 

@@ -15,7 +15,7 @@ from pima_models.rendering.wording import shorten
 WIDTH, HEIGHT = 1000, 460
 MOST_LINES = 11  # that a table has room for
 FAINT = "#8A8F9833"
-_FONT, _LETTER, _LEADING, _LINE = 18, 0.5, 20, 35
+_FONT, _LETTER, _LEADING, _LINE = 18, 0.46, 20, 35
 Box = tuple[float, float, float, float]  # left, top, width, height
 Point = tuple[float, float]
 
@@ -36,7 +36,8 @@ class Node(NamedTuple):
 
 
 class Scene:
-    def __init__(self) -> None:
+    def __init__(self, width: int = WIDTH) -> None:
+        self.width = width
         self.marks: dict[str, dict[str, Any]] = {}
 
     def _add(self, key: str, **mark: Any) -> None:

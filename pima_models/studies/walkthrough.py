@@ -14,7 +14,7 @@ from pima_models.rendering.palette import CLASS_COLOURS
 from pima_models.rendering.scene import Axes, Scene, Step
 
 _GRID, _MOST_DOTS, _MOST_FRAMES = 64, 400, 30
-_PLANE = (70, 30, 520, 395)
+_PLANE = (70, 34, 490, 391)
 
 
 def walkthrough(
@@ -52,16 +52,16 @@ def boundary_steps(result: Result) -> list[Step]:
     scores = [Tally.of(labels, model.scores(matrix)).value(metric) for model in models]
     dots = [row for row in sample_rows(labels, _MOST_DOTS) if not np.isnan(matrix[row]).any()]
     for place, (name, model) in enumerate(zip(names, models, strict=True)):
-        scene = Scene()
+        scene = Scene(width=900)  # it shares its line with the score card
         _shade(scene, model.scores(grid).reshape(_GRID, _GRID))
         plane = Axes(scene, "plane", _PLANE, (lows[0], highs[0]), (lows[1], highs[1]))
         plane.label(*(column.title for column in fitted.schema_.columns))
         for label, colour in enumerate(CLASS_COLOURS):
             own = (plane.at(*matrix[row]) for row in dots if labels[row] == label)
             scene.dots(f"rows {label}", own, colour)
-            scene.dot(f"key {label}", (680, 40 + 30 * label), 7, colour)
-            scene.text(f"class {label}", 696, 40 + 30 * label, result.table.classes[label], 290)
-        climb = Axes(scene, "climb", (680, 160, 300, 265), (0, len(scores) - 1), (min(scores), 1))
+            scene.dot(f"key {label}", (640, 40 + 30 * label), 7, colour)
+            scene.text(f"class {label}", 656, 40 + 30 * label, result.table.classes[label], 240)
+        climb = Axes(scene, "climb", (640, 160, 250, 265), (0, len(scores) - 1), (min(scores), 1))
         climb.label("Steps", f"Training {metric_words(metric)}", ".0%", x_ends=False)
         climb.curve("so far", range(place + 1), scores, result.experiment.entry.colour, 3)
         scene.dot("now", climb.at(place, scores[place]), 6, result.experiment.entry.colour)

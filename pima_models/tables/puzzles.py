@@ -21,7 +21,7 @@ def _truth_table(names: list[str], rule: str) -> pd.DataFrame:
 
 def _xor() -> pd.DataFrame:
     x, y = np.random.default_rng(0).uniform(-1, 1, (2, 600)).round(3)
-    return pd.DataFrame({"x": x, "y": y, "Outcome": 1 * (x * y < 0)})
+    return pd.DataFrame({"East": x, "North": y, "Outcome": 1 * (x * y < 0)})
 
 
 def _ring() -> pd.DataFrame:
@@ -29,7 +29,7 @@ def _ring() -> pd.DataFrame:
     band = random.choice(3, 600, p=[0.2, 0.5, 0.3])
     radius = random.uniform(np.take([0, 0.5, 0.88], band), np.take([0.33, 0.72, 1], band))
     point = (radius * np.exp(2j * np.pi * random.random(600))).round(3)
-    return pd.DataFrame({"x": point.real, "y": point.imag, "Outcome": 1 * (band == 1)})
+    return pd.DataFrame({"East": point.real, "North": point.imag, "Outcome": 1 * (band == 1)})
 
 
 def _by_hand() -> pd.DataFrame:
@@ -61,8 +61,8 @@ PUZZLES = {
     ),
     "xor": Puzzle(
         "Puzzle: XOR",
-        "600 random points. The outcome is yes where just one of x and y is above 0, so neither "
-        "says anything alone.",
+        "600 random points. The outcome is yes where just one of the two inputs is above 0, so "
+        "neither says anything alone.",
         _xor,
     ),
     "ring": Puzzle(

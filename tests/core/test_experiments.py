@@ -129,7 +129,7 @@ def test_svc_refuses_a_large_table():
 
 def test_saved_runs_open_as_they_were(stand_in):
     experiments = [Experiment(stand_in, name, "paper", protocol="paper") for name in METHODS]
-    opened = load_runs(dump_runs([SavedRun.of(experiment) for experiment in experiments]))
+    opened = [load_runs(dump_runs([SavedRun.of(experiment)]))[0] for experiment in experiments]
     assert [saved.experiment(stand_in) for saved in opened] == experiments
     with pytest.raises(InputError, match="not on this table"):
         opened[0].experiment(load_table("heart"))

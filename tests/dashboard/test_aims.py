@@ -26,7 +26,7 @@ def test_both_presets_are_scored_under_the_switch_and_one_verdict_is_named(open_
     app = open_app("wbbn", BRFSS | {"wbbn.preset": "paper"})
     assert "gives every held-out row the same verdict" in texts(app)
     assert "logistic regression fits the rules' weights" in texts(app)
-    assert "Balanced accuracy: paper **50.0%**, tuned **7" in texts(app)
+    assert "Balanced accuracy on held-out rows: paper **50.0%**, tuned **7" in texts(app)
 
 
 def test_another_metric_reorders_compare_without_training_again(open_app):
@@ -53,4 +53,4 @@ def test_a_patients_flag_is_no_or_yes(open_app):
 
 def test_home_shows_paper_beside_tuned(open_app):
     chart = json.loads(open_app("home").get("plotly_chart")[0].proto.spec)
-    assert sum("○" in note["text"] for note in chart["layout"]["annotations"]) == 9
+    assert sum("○" in note["text"] for note in chart["layout"]["annotations"]) == 10

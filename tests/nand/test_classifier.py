@@ -115,6 +115,6 @@ def test_a_duel_gives_both_the_same_budget_and_rows(pairing):
 
 
 @pytest.mark.parametrize(("share", "seeds"), [(0, 0), (0.4, 1)])
-def test_a_stopped_duel_keeps_the_seeds_that_both_finished(pairing, share, seeds):
+def test_a_stopped_duel_keeps_the_seeds_that_all_finished(pairing, share, seeds):
     found = duel(pairing, lambda done, _: done > share)
-    assert [len(bouts) for bouts in (found.bouts.values() if found else [[], []])] == [seeds] * 2
+    assert [len(bouts) for bouts in (found.bouts.values() if found else [[]] * 3)] == [seeds] * 3

@@ -97,7 +97,7 @@ def test_a_visitor_changes_the_mutation_rate_and_a_zone_and_trains(page):
     page.wait_for_url("**nand-ga.mutation_rate=0.1*")
     assert_shows_a_result(page)
 
-    page.get_by_text("NAND by EBBM").click()
+    page.get_by_text("EBBM", exact=True).click()
     nudge(page, "Orientation zone")
     page.wait_for_url("**nand-ebbm.zoo_range=6*")
     page.get_by_role("button", name="Train").click()
