@@ -12,7 +12,7 @@ _NAMES = [*(name for name, method in METHODS.items() if method.page), "logistic"
 
 
 def accuracy_lines(files: tuple[str, ...]) -> Iterator[Line]:
-    """Accuracy in percent and, in brackets, the mean size. The original also has the AUC."""
+    """The metric of the default aim in percent, and the mean size. The original has the AUC too."""
     original = filter(None, [os.environ.get("PIMA_ORIGINAL")])
     tables = [load_table(source) for source in (*original, *BUNDLED, *files)]
     for name in _NAMES:
@@ -21,7 +21,8 @@ def accuracy_lines(files: tuple[str, ...]) -> Iterator[Line]:
             repeats = 1 if len(table.labels) > 10_000 else 3
             result = run(Experiment(table, name, protocol="cv", repeats=repeats))
             title = "Original" if table.origin == "original" else Path(table.name).stem
-            line[title] = f"{100 * result.test.accuracy.value:.1f} ({result.size:.1f})"
+            title += "" if result.metric == "accuracy" else ", balanced"
+            line[title] = f"{100 * result.score():.1f} ({result.size:.1f})"
             if table.origin == "original":
                 line["Its AUC"] = f"{result.test.auc.value:.3f}"
         yield line

@@ -16,7 +16,7 @@ from pima_models.gp import steps as gp
 from pima_models.gp.kernels.state import MUTATED, SUBTREES_SWAPPED
 from pima_models.learning.bins import membership
 from pima_models.learning.replay import Replay
-from pima_models.nand import steps as nand
+from pima_models.nand import recording as nand
 from pima_models.nand.kernels.bait_ball import ALONE, REPULSION
 from pima_models.nand.kernels.fitness import ceiling
 from pima_models.rendering.scene import HEIGHT, WIDTH

@@ -133,10 +133,10 @@ def _splitting(tree: Tree, split: Split) -> Iterator[Step]:
     ]
     scene = _at_node(tree, so_far, node)
     heads = {"Input": 230.0, "Gain": 90, "Split information": 165, "Gain ratio": 195}
-    scene.table(heads, lines[:10], [0], (315, 60))
+    scene.table(heads, lines, [0], (315, 60))
     entropy = entropies(counts[None])[0] / counts.sum() / log(2)
     mix = " and ".join(
-        f"{round(n, 1):,g} {c}" for n, c in zip(counts, tree.schema.classes, strict=True)
+        f"{round(n, 1):,g} rows of {c}" for n, c in zip(counts, tree.schema.classes, strict=True)
     )
     yield Step(
         "Gain ratio",

@@ -2,45 +2,20 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from pima_models.learning.replay import Replay
 from pima_models.nand.gates import Leaf, bin_leaves
-from pima_models.nand.kernels.bait_ball import ALONE, ATTRACTION, ORIENTATION, REPULSION, Swarming
-from pima_models.nand.kernels.fitness import POSITION, fitness_of
+from pima_models.nand.kernels.bait_ball import ALONE, ATTRACTION, ORIENTATION, REPULSION
+from pima_models.nand.kernels.fitness import fitness_of
 from pima_models.nand.kernels.genetic import Breeding
-from pima_models.nand.model import Circuit
-from pima_models.nand.search import Search
-from pima_models.rendering.graphs import fill
+from pima_models.nand.recording import Crowd, Generation, lineage, neighbours, record
+from pima_models.nand.scenes import ZONES, bits_scene, circuit_scene, zones_scene
 from pima_models.rendering.palette import LIT, MARKED, NEUTRAL, POSITIVE
-from pima_models.rendering.scene import Node, Scene, Step, population_scene
+from pima_models.rendering.scene import Scene, Step, population_scene
 from pima_models.rendering.wording import counted
-
-ZONES = {
-    REPULSION: ("Repulsion", "#D55E8A"),
-    ORIENTATION: ("Orientation", "#0E9F8E"),
-    ATTRACTION: ("Attraction", "#56B4E9"),
-    ALONE: ("Alone", NEUTRAL),
-}
-_STRETCH = 20_000  # generations between two chances to stop
-_GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))  # spreads any number of individuals evenly
-
-
-class Crowd(NamedTuple):
-    """A population at one time."""
-
-    bits: np.ndarray  # [individual, bit]
-    ranks: np.ndarray
-    fitness: np.ndarray
-
-
-class Generation(NamedTuple):
-    number: int
-    before: Crowd
-    after: Crowd
-    search: Search  # whose rules hold what was drawn
 
 
 def steps(replay: Replay) -> Iterator[Step | None]:
@@ -51,57 +26,9 @@ def steps(replay: Replay) -> Iterator[Step | None]:
     yield from tell(replay, generation)
 
 
-def record(replay: Replay) -> Any:
-    """Search up to the moment, and run that generation with notes. It returns the `Generation`."""
-    *_, genome, search = replay.fitted.start(replay.rows, replay.seed)
-    if replay.moment > 1:
-        yield from (None for _ in search.run(replay.moment - 1, _STRETCH))
-
-    def crowd() -> Crowd:
-        words, _, ranks, _ = search.population
-        return Crowd(genome.unpack(words), ranks.copy(), fitness_of(search.judge, ranks))
-
-    before, rules = crowd(), search.rules
-    if isinstance(rules, Breeding):
-        entrants = np.zeros((len(before.ranks), 2, rules.tournament_size), np.int64)
-        search.rules = rules._replace(entrants=entrants)
-    elif isinstance(rules, Swarming):
-        search.rules = rules._replace(leaders=np.zeros_like(before.ranks))
-    search.advance(1)
-    return Generation(replay.moment, before, crowd(), search)
-
-
-def _circuit_scene(circuit: Circuit, colour: str, upto: int = 64, row: Any = None) -> Scene:
-    """The chromosome, and under it the gates up to one, whose own bits are framed."""
-    scene, bins, nodes, read = Scene(), circuit.genome.bins, [], []
-    outputs = [] if row is None else circuit.outputs(row[None])
-
-    def add(source: Leaf | int, key: str, level: int, shown: bool) -> None:
-        if isinstance(source, Leaf):
-            lit = row is not None and source.holds(row[None])[0]
-            nodes.append(Node(key, level, source.text, fill(lit) if shown else ""))
-            return
-        lit = outputs[source][0] if outputs else source == upto
-        nodes.append(Node(f"gate {source}", level, str(source + 1), fill(lit) if shown else ""))
-        for side, part in enumerate(circuit.gates[source]):
-            add(part, f"bin {source} {side}", level + 1, source <= upto)
-            if source == upto and isinstance(part, Leaf) and part.input:
-                read.append(side * bins + bin_leaves(circuit.inputs).index(part))
-
-    add(0, "", 0, upto >= 0)
-    read += range(2 * bins + 3 * upto, 2 * bins + 3 * upto + 3) if 0 <= upto < circuit.size else []
-    scene.bits("chromosome", (10, 30, 980, 24), circuit.chromosome, colour, read)
-    for name, start in (("List 1", 0), ("List 2", bins), ("Three bits a gate", 2 * bins)):
-        x = 10 + 980 * start / circuit.genome.length
-        scene.text(name, x + 2, 14, name)
-        scene.line(f"{name} edge", [(x - 1, 4), (x - 1, 58)], NEUTRAL, 1)
-    scene.tree(nodes, (10, 68, 980, 390), sideways=350)
-    return scene
-
-
 def _decoding(replay: Replay) -> Iterator[Step]:
     circuit, colour, rows = replay.fitted.model_, replay.fitted.entry.colour, replay.rows
-    genome, scene = circuit.genome, _circuit_scene(circuit, colour, -1)
+    genome, scene = circuit.genome, circuit_scene(circuit, colour, -1)
     lists = circuit.chromosome[: 2 * genome.bins].reshape(2, -1)
     lines = [
         (leaf.text, *("1: offered" if bit else "0" for bit in bits))
@@ -119,12 +46,12 @@ def _decoding(replay: Replay) -> Iterator[Step]:
         inputs = [_source_words(source, side, bits[side]) for side, source in enumerate(gate)]
         ending = inputs[1] if inputs[1:] else "Its third bit, 1, ties both inputs: it is a NOT."
         text = f"Gate {number + 1} reads {''.join(map(str, bits))}. {inputs[0]} {ending}"
-        yield Step("Decoding", text, _circuit_scene(circuit, colour, number))
+        yield Step("Decoding", text, circuit_scene(circuit, colour, number))
     yield Step(
         "One row",
         "A bin is 1, and yellow, if the row is in it. A NAND gives 0 only if both inputs are 1. "
         f"Gate 1 gives {circuit.explain(replay.row).summary.rpartition('gives ')[2]}",
-        _circuit_scene(circuit, colour, row=replay.row),
+        circuit_scene(circuit, colour, row=replay.row),
     )
     says, scene = circuit.scores(rows.matrix) > 0.5, Scene()
     counts = np.bincount(2 * rows.labels + says, minlength=4).reshape(2, 2)
@@ -172,28 +99,9 @@ def _opening(replay: Replay, generation: Generation) -> Step:
     )
 
 
-def _bit_lines(colour: str, lines: dict[str, tuple[np.ndarray, Any]]) -> Scene:
-    """Named chromosomes one under another, each with the bits to frame."""
-    scene = Scene()
-    for number, (name, (bits, framed)) in enumerate(lines.items()):
-        scene.text(f"name {number}", 10, 20 + 88 * number, name)
-        box = 10, 38 + 88 * number, 980, 34
-        scene.bits(f"bits {number}", box, bits, colour, np.flatnonzero(framed))
-    return scene
-
-
 def _new_circuit(replay: Replay, bits: np.ndarray) -> tuple[int, Scene]:
     circuit = replace(replay.fitted.model_, chromosome=bits)
-    return circuit.size, _circuit_scene(circuit, replay.fitted.entry.colour)
-
-
-def lineage(replay: Replay, generation: Generation) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """For each child: its two parents, the bits that crossover changed, and those that mutated."""
-    before, rules = generation.before, generation.search.rules
-    parents = before.ranks[rules.entrants].max(axis=2) & POSITION
-    drops = rules.mutations.words.reshape(-1, len(before.ranks)) ^ rules.mutations.inverted
-    flips = replay.fitted.model_.genome.unpack(drops)
-    return parents, generation.after.bits ^ flips ^ before.bits[parents[:, 0]], flips
+    return circuit.size, circuit_scene(circuit, replay.fitted.entry.colour)
 
 
 def _breeding(replay: Replay, generation: Generation) -> Iterator[Step]:
@@ -216,14 +124,14 @@ def _breeding(replay: Replay, generation: Generation) -> Iterator[Step]:
         "Uniform crossover",
         f"The parents differ in {counted(np.sum(mother != father), 'bit')}. The child takes each "
         f"from the second with a chance of {fitted.crossover_rate:g}, here {mask.sum()} of them.",
-        _bit_lines(fitted.entry.colour, lines),
+        bits_scene(fitted.entry.colour, lines),
     )
     lines = {name: (bits, ()) for name, (bits, _) in lines.items()}
     yield Step(
         "Mutation",
         f"Each of its {len(mother)} bits then flips with a chance of {fitted.mutation_rate:g}. "
         f"Here {flipped.sum()} did.",
-        _bit_lines(fitted.entry.colour, lines | {"Mutated": (after.bits[child], flipped)}),
+        bits_scene(fitted.entry.colour, lines | {"Mutated": (after.bits[child], flipped)}),
     )
     size, scene = _new_circuit(replay, after.bits[child])
     hers, his = before.fitness[parents[child]]
@@ -240,31 +148,6 @@ def _breeding(replay: Replay, generation: Generation) -> Iterator[Step]:
         f"It is now {after.fitness.max():.1%}.",
         _population(replay, after, {0: MARKED, child: LIT}),
     )
-
-
-def neighbours(generation: Generation, who: int) -> tuple[np.ndarray, np.ndarray]:
-    """Everyone's bits and fitness at one individual's turn: those before it have moved."""
-    moved = np.arange(len(generation.before.ranks)) < who
-    before, after = generation.before, generation.after
-    bits = np.where(moved[:, None], after.bits, before.bits)
-    return bits, np.where(moved, after.fitness, before.fitness)
-
-
-def _zones_scene(
-    radii: dict[int, int], reach: float, distances: np.ndarray, who: int, fills: Any
-) -> Scene:
-    scene, scale = Scene(), 220 / max(reach, 1)
-    for place, zone in enumerate((ATTRACTION, ORIENTATION, REPULSION)):
-        name, colour = ZONES[zone]
-        scene.dot(name, (240, 230), radii[zone] * scale, f"{colour}30", stroke=colour)
-        scene.dot(f"{name} key", (540, 250 - 45 * place), 10, colour)
-    for other in np.flatnonzero(distances <= reach):
-        at = distances[other] * scale * np.exp(1j * _GOLDEN_ANGLE * other)
-        size, colour = (
-            (8, POSITIVE) if other == who else (8 if fills[other] == LIT else 5, fills[other])
-        )
-        scene.dot(f"individual {other}", (240 + at.real, 230 + at.imag), size, colour)
-    return scene
 
 
 def _swarming(replay: Replay, generation: Generation) -> Iterator[Step]:
@@ -286,7 +169,7 @@ def _swarming(replay: Replay, generation: Generation) -> Iterator[Step]:
     near = max(1.2 * radii[ORIENTATION], np.quantile(distances, 0.75), distances[leader])
 
     def scene(fills: Any, tallied: bool = True) -> Scene:
-        drawn = _zones_scene(radii, min(near, widest) if tallied else widest, distances, who, fills)
+        drawn = zones_scene(radii, min(near, widest) if tallied else widest, distances, who, fills)
         for place, (own, limit) in enumerate(reversed(limits.items())):
             words = f"{ZONES[own][0]}: within {limit:,} bits"
             drawn.text(f"zone {own}", 560, 250 - 45 * place, words)
@@ -330,7 +213,7 @@ def _swarming(replay: Replay, generation: Generation) -> Iterator[Step]:
     if led and not rules.follow_worse and fitness[leader] < fitness[who]:
         text = "That leader is less fit, and is not followed."
     lines["After"] = after.bits[who], moves[who]
-    yield Step("The move", text, _bit_lines(fitted.entry.colour, lines))
+    yield Step("The move", text, bits_scene(fitted.entry.colour, lines))
     size, circuit = _new_circuit(replay, after.bits[who])
     yield Step(
         "After the move",

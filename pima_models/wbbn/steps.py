@@ -1,6 +1,6 @@
 """The steps of the weighted Bayesian network: weights, Apriori, rules, arrows and one row."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from itertools import combinations, islice
 from typing import Any
 
@@ -27,8 +27,8 @@ _WEIGHING = {
 _MOST_TRIED, _MOST_RULE_STEPS, _MOST_NODES = 5000, 12, 12
 
 
-def record(replay: Replay) -> Any:
-    """Train again, keeping every level's candidates. It returns the `Training`."""
+def record(replay: Replay) -> Generator[None, None, Training]:
+    """Train again, keeping every level's candidates."""
     training = Training(replay.fitted, replay.rows)
     training.miner.counted = []
     yield from (None for _ in training.steps())
@@ -38,7 +38,7 @@ def record(replay: Replay) -> Any:
 def steps(replay: Replay) -> Iterator[Step | None]:
     training = yield from record(replay)
     yield from _weights(replay, training)
-    for length, level in enumerate(training.miner.counted, 1):
+    for length, level in enumerate(training.miner.counted or (), 1):
         if not len(level.sets):
             break
         if length > 1:

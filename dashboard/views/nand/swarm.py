@@ -12,12 +12,11 @@ from dashboard.state import link
 from dashboard.views.nand.evolution import generation_axis
 from pima_models.evaluation.result import Result
 from pima_models.nand.kernels.bait_ball import ALONE, REPULSION
+from pima_models.nand.scenes import GOLDEN_ANGLE, ZONES
 from pima_models.nand.search import Scene, Trace
-from pima_models.nand.steps import ZONES
 from pima_models.rendering.palette import INK, LIT, NEUTRAL, PAPER
 
 _MOST_DRAWN = 200
-_GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))  # spreads any number of individuals evenly
 
 
 def swarm_panel(result: Result) -> None:
@@ -113,7 +112,7 @@ def _gathering_figure(trace: Trace, colour: str) -> go.Figure:
 
 def _marks(scene: Scene) -> dict[str, Any]:
     distances = scene.distances[:_MOST_DRAWN]
-    places = distances * np.exp(1j * _GOLDEN_ANGLE * np.arange(len(distances)))
+    places = distances * np.exp(1j * GOLDEN_ANGLE * np.arange(len(distances)))
     # Plotly checks a list of colours one by one, and a scale of numbers at once.
     states = np.zeros_like(distances) if scene.states is None else scene.states[:_MOST_DRAWN]
     x, y = places.real.astype(np.float32), places.imag.astype(np.float32)
