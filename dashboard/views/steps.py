@@ -20,6 +20,9 @@ _MOST_VALUES, _MOST_BY_HAND = 12, 30
 
 
 def steps_panel(result: Result) -> None:
+    if result.stopped and not result.estimator.moments[0]:
+        st.info("This run was stopped early. Train it to its end for its steps.")
+        return
     with st.container(horizontal=True, vertical_alignment="bottom"):
         position = pick_row(result, width=240)
         moment = _choose_moment(result)

@@ -14,7 +14,7 @@ from pima_models.rendering.wording import shorten
 
 WIDTH, HEIGHT = 1000, 460
 MOST_LINES = 11  # that a table has room for
-FAINT = "#8A8F9833"
+_FAINT = "#8A8F9833"
 _FONT, _LETTER, _LEADING, _LINE = 18, 0.46, 20, 35
 Box = tuple[float, float, float, float]  # left, top, width, height
 Point = tuple[float, float]
@@ -42,7 +42,7 @@ class Scene:
 
     def _add(self, key: str, **mark: Any) -> None:
         rounded = {
-            k: round(float(v), 1) if np.isreal(v) and k in "xywh" else v for k, v in mark.items()
+            k: round(float(v), 1) if k in ("x", "y", "w", "h") else v for k, v in mark.items()
         }
         self.marks[key] = rounded
 
@@ -86,7 +86,7 @@ class Scene:
             side = f"h{0.8 * pitch:.1f}v{height:.0f}h{-0.8 * pitch:.1f}z"
             return "".join(f"M{left + place * pitch:.1f} {top:.0f}{side}" for place in places)
 
-        self.path(f"{key} 0", cells(np.flatnonzero(bits == 0)), width=0, fill=FAINT)
+        self.path(f"{key} 0", cells(np.flatnonzero(bits == 0)), width=0, fill=_FAINT)
         self.path(f"{key} 1", cells(np.flatnonzero(bits)), width=0, fill=colour)
         self.path(f"{key} lit", cells(lit), LIT, 3)
 
