@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.timing import Line
@@ -12,7 +13,7 @@ _NAMES = [*(name for name, method in METHODS.items() if method.page), "logistic"
 
 
 def accuracy_lines(files: tuple[str, ...]) -> Iterator[Line]:
-    """The metric of the default aim in percent, and the mean size. The original has the AUC too."""
+    """The metric of the default aim in percent, and the mean size. The original has more."""
     original = filter(None, [os.environ.get("PIMA_ORIGINAL")])
     tables = [load_table(source) for source in (*original, *BUNDLED, *files)]
     for name in _NAMES:
@@ -25,4 +26,6 @@ def accuracy_lines(files: tuple[str, ...]) -> Iterator[Line]:
             line[title] = f"{100 * result.score():.1f} ({result.size:.1f})"
             if table.origin == "original":
                 line["Its AUC"] = f"{result.test.auc.value:.3f}"
+                published = run(replace(result.experiment, preset="paper"))
+                line["Its paper preset"] = f"{100 * published.test.accuracy.value:.1f}"
         yield line
