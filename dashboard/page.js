@@ -1,4 +1,4 @@
-// Two things that Streamlit's own elements get wrong. It runs once for each tab.
+// Things that Streamlit's own elements get wrong. It runs once for each tab.
 if (!window.pimaLab) {
   window.pimaLab = true;
 
@@ -7,6 +7,13 @@ if (!window.pimaLab) {
     target.closest(".js-plotly-plot") &&
     target.dispatchEvent(new MouseEvent("mousemove", { clientX, clientY, bubbles: true }));
   document.addEventListener("touchstart", hover, { capture: true, passive: true });
+
+  // A page's address may come a moment before its settings. Back must not stop at the bare one.
+  const push = history.pushState.bind(history);
+  history.pushState = (state, title, address) =>
+    !location.search && new URL(address, location).pathname === location.pathname
+      ? history.replaceState(state, title, address)
+      : push(state, title, address);
 
   // A diagram shrinks to fit, but no further than leaves its text 12 pixels high.
   const keepLegible = (svg) => {
