@@ -35,9 +35,7 @@ def trained(table, name, preset="tuned", aim=None, **changes):
 
 
 def replay_of(result, moment=1):
-    train = result.folds[0].train
-    rows = result.estimator.aimed_rows(result.matrix[train], result.table.labels[train])
-    return Replay(result.estimator, rows, 0, result.matrix[0], moment)
+    return Replay(result.estimator, result.training_rows, 0, result.matrix[0], moment)
 
 
 def recorded(family, replay):

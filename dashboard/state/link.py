@@ -90,3 +90,8 @@ def address(page: str, settings: Mapping[str, str]) -> str:
     """The full link to a page with these settings."""
     base = (st.context.url or "").removesuffix(st.session_state.page).rstrip("/")
     return f"{base}/{page}?{urlencode(settings)}"
+
+
+def whole_address(page: str) -> str:
+    """The same with all the visitor's settings, less the open tab and the changes in waiting."""
+    return address(page, {k: text for k, text in entries().items() if k not in ("tab", aside.KEY)})

@@ -7,6 +7,7 @@ from dashboard.state import link
 from dashboard.state.packing import MOST_PACKED, pack, unpack
 from pima_models.core.errors import InputError
 from pima_models.evaluation.saving import MOST_RUNS, SavedRun, dump_runs, load_runs
+from pima_models.tables.table import Table
 
 
 def pinned() -> list[SavedRun]:
@@ -14,6 +15,10 @@ def pinned() -> list[SavedRun]:
         return list(_unpack(link.entries()["pins"])) if "pins" in link.entries() else []
     except InputError as error:
         link.reject("pins", error)
+
+
+def pinned_on(table: Table) -> list[SavedRun]:
+    return [run for run in pinned() if run.table == table.key]
 
 
 @lru_cache(maxsize=64)

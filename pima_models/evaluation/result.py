@@ -13,7 +13,7 @@ from pima_models.core.errors import InputError
 from pima_models.core.model import Explanation, ReadableModel
 from pima_models.evaluation.experiment import Experiment
 from pima_models.evaluation.metrics import JUDGED_BY, METRICS, Metrics, Tally
-from pima_models.learning.aim import Aim
+from pima_models.learning.aim import Aim, Rows
 from pima_models.learning.estimator import ReadableClassifier
 from pima_models.tables.table import Table
 
@@ -71,6 +71,12 @@ class Result:
     def matrix(self) -> np.ndarray:
         """Every row of the table, as `model` takes it."""
         return self.table.encoded(self.estimator.schema_, self.estimator.imputes)
+
+    @property
+    def training_rows(self) -> Rows:
+        """The rows that `model` learnt from, with their aim."""
+        train = self.folds[0].train
+        return self.estimator.aimed_rows(self.matrix[train], self.table.labels[train])
 
     def explain(self, position: int) -> Explanation:
         return self.estimator.explain(self.table.frame.iloc[[position]])

@@ -21,8 +21,7 @@ def walkthrough(
     result: Result, position: int, moment: int = 1, progress: Progress[None] | None = None
 ) -> list[Step]:
     """For the first fold's model, and the row at `position`. A family yields `None` as it works."""
-    fitted, train = result.estimator, result.folds[0].train
-    rows = fitted.aimed_rows(result.matrix[train], result.table.labels[train])
+    fitted, rows = result.estimator, result.training_rows
     replay = Replay(fitted, rows, result.experiment.seed, result.matrix[position], moment)
     family = type(fitted).__module__.rpartition(".")[0]
     steps = []

@@ -107,7 +107,7 @@ def design(table: Table) -> dict[str, Any]:
 
 def _pinned_aim(table: Table) -> dict[str, Any]:
     """An aim that was set for a pinned run holds until the visitor chooses another."""
-    runs = [run.experiment(table) for run in pins.pinned() if run.table == table.key]
+    runs = [run.experiment(table) for run in pins.pinned_on(table)]
     return shared_aim([run for run in runs if run.asks_for_aim])
 
 
@@ -118,8 +118,7 @@ def keep_design(values: Mapping[str, Any]) -> None:
 
 
 def pinned_experiments(table: Table) -> list[Experiment]:
-    runs = [run for run in pins.pinned() if run.table == table.key]
-    return on_one_design(runs, table, design(table))
+    return on_one_design(pins.pinned_on(table), table, design(table))
 
 
 def pick_name(label: str, key: str, names: list[str], default: str) -> str:

@@ -37,9 +37,8 @@ def take_away(comparison: Comparison) -> None:
             )
     with st.container(horizontal=True, vertical_alignment="bottom"):
         model_downloads(results[pick_name("One method's files", "compare.files", names, names[0])])
-    settings = {key: text for key, text in link.entries().items() if key not in ("tab", "aside")}
     program = python_snippet([result.experiment for result in results.values()])
-    link_and_program("comparison", link.address("compare", settings), program)
+    link_and_program("comparison", link.whole_address("compare"), program)
 
 
 def report(comparison: Comparison) -> str:

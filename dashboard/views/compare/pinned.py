@@ -28,7 +28,7 @@ def manage_pins(table: Table) -> None:
     # A line stays after it is unpinned, or a second click would unpin the next one.
     listed = st.session_state.setdefault("listed pins", [])
     listed += [run for run in runs if run not in listed]
-    here = [run for run in runs if run.table == table.key]
+    here = pins.pinned_on(table)
     compared = pinned_experiments(table)
     names = {experiment: name for name, experiment in name_experiments((), compared).items()}
     for place, run in enumerate(listed):

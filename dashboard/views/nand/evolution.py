@@ -46,8 +46,7 @@ def evolution_panel(result: Result) -> None:
 
 def _yardsticks(result: Result) -> list[go.Scatter]:
     """The ceiling, and random search with the same budget, both on the training rows."""
-    train = result.folds[0].train
-    rows = result.estimator.aimed_rows(result.matrix[train], result.table.labels[train])
+    rows = result.training_rows
     top = ceiling(membership(result.model.inputs, rows.matrix), rows.labels, rows.weights)
     ends, dotted = along([0, result.curve["step"].max()]), {"color": LIT, "dash": "dot"}
     lines = [go.Scatter(x=ends, y=[top, top], name="Ceiling", mode="lines", line=dotted)]

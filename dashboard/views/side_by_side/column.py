@@ -109,7 +109,7 @@ def _header(letter: str, experiment: Experiment, redraw: Callable[[], None]) -> 
 
 def _method_picker(letter: str, experiment: Experiment) -> None:
     table = experiment.table
-    runs = [run.experiment(table) for run in pins.pinned() if run.table == table.key]
+    runs = [run.experiment(table) for run in pins.pinned_on(table)]
     pinned = name_experiments((), runs)
     titles = dict(columns.METHOD.options) | {name: name for name in pinned}
 

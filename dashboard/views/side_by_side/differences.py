@@ -102,10 +102,9 @@ def _regions(results: Results) -> None:
 
 
 def _take_away(results: Results) -> None:
-    entries = {key: text for key, text in link.entries().items() if key not in ("tab", "aside")}
     program = python_snippet([result.experiment for result in results.values()])
     stopped = any(result.stopped for result in results.values())
-    link_and_program("page", link.address(columns.PAGE, entries), program, stopped)
+    link_and_program("page", link.whole_address(columns.PAGE), program, stopped)
 
 
 def _report(results: Results, findings: list[str]) -> str:
