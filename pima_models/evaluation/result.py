@@ -39,7 +39,7 @@ class Fold:
     on_train: Tally
     on_test: Tally
     size: int
-    seconds: float  # spent on fitting
+    seconds: float  # spent on fitting, once the rows were encoded
     candidates: Sequence[ReadableModel] = ()  # among which its model was chosen
 
 

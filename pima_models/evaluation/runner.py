@@ -4,8 +4,10 @@ from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from copy import copy
 from dataclasses import replace
+from functools import partial
 from threading import Lock
 from time import sleep
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -96,13 +98,26 @@ def train_on_all(
     check_work(experiment.estimate_seconds() / experiment.fold_count)
     with one_thread(), LARGE_FIT if table.frame.size > _LARGE_CELLS else nullcontext():
         estimator.fit(table.frame, table.labels, progress=progress, class_names=table.classes)
-    return _with_reading(estimator, experiment)
+    estimator.reading_ = _reading(experiment)
+    return estimator
 
 
-def _with_reading(fitted: ReadableClassifier, experiment: Experiment) -> ReadableClassifier:
-    """So that, once saved or exported, it reads a file as its table was read."""
-    fitted.reading_ = Recipe.of(experiment.table), experiment.missing
-    return fitted
+def _reading(experiment: Experiment) -> tuple[Recipe, str]:
+    """With this a model, once saved or exported, reads a file as its table was read."""
+    table = experiment.table
+    recipe = table.memory.recall("recipe", partial(Recipe.of, table), table.schema_bytes)
+    return recipe, experiment.missing
+
+
+def _prepared(table: Table, train: np.ndarray) -> dict[str, Any]:
+    """What every method learns alike from a fold's training rows. The first to ask works it out."""
+
+    def prepare() -> dict[str, Any]:
+        rows, labels = table.frame.take(train), table.labels[train]
+        return ReadableClassifier.prepare(rows, labels, table.classes)
+
+    key = "fold", train.astype(np.int32).tobytes()
+    return table.memory.recall(key, prepare, 4 * len(train) + table.schema_bytes)
 
 
 def run_against(
@@ -209,8 +224,10 @@ class _Run:
 
     def add_fold(self, train: np.ndarray, test: np.ndarray) -> bool:
         """Train and score one more, and say whether to go on."""
-        estimator = self.experiment.make_model()
-        start = CLOCK.now()
+        estimator, prepared = self.experiment.make_model(), _prepared(self.table, train)
+        estimator.reading_ = _reading(self.experiment)
+        matrix = self.table.encoded(prepared["schema_"], estimator.imputes).take(train, axis=0)
+        start = CLOCK.now()  # only now, or the method that comes first would seem the slowest
 
         def scored(fitted: ReadableClassifier) -> Fold:
             few = self.experiment.fold_count <= _MOST_FOLDS_WITH_CANDIDATES
@@ -231,14 +248,9 @@ class _Run:
                     self.stopped = bool(self.progress(share, lambda: so_far(snapshot)))
             return self.stopped
 
-        estimator.fit(
-            self.table.frame.take(train),
-            self.table.labels[train],
-            progress=report,
-            class_names=self.table.classes,
-        )
+        estimator.fit_prepared(prepared, matrix, self.table.labels[train], report)
         if not self.folds:
-            self.first: ReadableClassifier = _with_reading(estimator, self.experiment)
+            self.first: ReadableClassifier = estimator
         elif self.stopped:
             return False
         elif self.first.edited_parts_ not in (None, estimator.edited_parts_):

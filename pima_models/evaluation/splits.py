@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 from sklearn.model_selection import (
@@ -19,12 +20,19 @@ from pima_models.tables.table import Table
 Split = tuple[np.ndarray, np.ndarray]
 
 
-def split_rows(experiment: Experiment, table: Table) -> list[Split]:
+def split_rows(experiment: Experiment, table: Table) -> tuple[Split, ...]:
     """Training and test positions in `table`, for each fold.
 
     A patient's rows stay together, and so do a row's copies except under a paper's protocol: a
     model that has seen a test row would score too well.
     """
+    paper = experiment.protocol == "paper" and experiment.entry.protocol
+    key = "splits", paper, *experiment.design.values()
+    size = experiment.fold_count * (4 * len(table.labels) + 300)
+    return table.memory.recall(key, partial(_split_groups, experiment, table), size)
+
+
+def _split_groups(experiment: Experiment, table: Table) -> tuple[Split, ...]:
     groups = table.patients if experiment.protocol == "paper" else table.groups
     labels = table.labels[np.unique(groups, return_index=True)[1]]
     if column := table.reading.group:
@@ -33,10 +41,10 @@ def split_rows(experiment: Experiment, table: Table) -> list[Split]:
         labels = (shares > table.labels.mean()).astype(int)
         labels *= np.bincount(labels).max() >= experiment.folds  # A few clinics cannot be spread.
     unit = f"groups of {quoted(column)}" if column else "distinct rows"
-    splits = [
+    splits = tuple(
         (_rows_of(train, groups), _rows_of(test, groups))
         for train, test in _split_distinct(experiment, labels, unit)
-    ]
+    )
     for train, _ in splits:
         counts = np.bincount(table.labels[train], minlength=2)
         if not counts.all():

@@ -1,7 +1,7 @@
 """The scikit-learn classifier that every method and baseline extends."""
 
 import copy
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
 from functools import partial
 from inspect import cleandoc
@@ -126,23 +126,47 @@ class ReadableClassifier(Predictor, ClassifierMixin, BaseEstimator, Generic[Deta
         class_names: Sequence[str] | None = None,
     ) -> Self:
         """Train. `class_names`, in the order of `classes_`, name the labels in the model's text."""
-        # A copy trains, so that a fit which fails leaves this estimator as it was.
+        trainer = self._trainer()
+        table = trainer._validated(X, y, reset=True)
+        weights = None if sample_weight is None else _checked_weights(sample_weight, len(table))
+        if weights is not None and not weights.all() and len(y := column_or_1d(y)) == len(table):
+            table, y, weights = table[weights > 0], y[weights > 0], weights[weights > 0]
+        labels = trainer._learn_table(table, y, class_names)
+        rows = trainer.aimed_rows(trainer.schema_.encode(table, self.imputes), labels, weights)
+        trainer._note_table(table, rows.matrix)
+        return self._take_over(trainer, rows, progress)
+
+    @staticmethod
+    def prepare(frame: pd.DataFrame, labels: np.ndarray, classes: Sequence[str]) -> dict[str, Any]:
+        """The fitted attributes that every method would learn alike from these training rows."""
+        blank: ReadableClassifier = ReadableClassifier()
+        parameters = set(vars(blank))
+        blank._learn_table(blank._validated(frame, labels, reset=True), labels, classes)
+        return {name: value for name, value in vars(blank).items() if name not in parameters}
+
+    def fit_prepared(
+        self,
+        prepared: Mapping[str, Any],
+        matrix: np.ndarray,
+        labels: np.ndarray,
+        progress: Progress[Self] | None = None,
+    ) -> Self:
+        """The rest of `fit`, on those rows as their `schema_` encodes them, labelled 0 and 1."""
+        trainer = self._trainer()
+        trainer.__dict__.update(prepared)
+        return self._take_over(trainer, trainer.aimed_rows(matrix, labels.astype(int)), progress)
+
+    def _trainer(self) -> Self:
+        """A copy trains, so that a fit which fails leaves this estimator as it was."""
         trainer = copy.copy(self)
         # Kernels do not check bounds, so they only ever see validated settings.
         for parameter in self.entry.parameters:
             setattr(trainer, parameter.name, parameter.check(getattr(self, parameter.name)))
         trainer.check_settings()
+        return trainer
 
-        table = trainer._validated(X, y, reset=True)
-        weights = None if sample_weight is None else _checked_weights(sample_weight, len(table))
-        if weights is not None and not weights.all() and len(y := column_or_1d(y)) == len(table):
-            table, y, weights = table[weights > 0], y[weights > 0], weights[weights > 0]
-        labels = trainer._learn_classes(y, len(table))
-        trainer.declared_order_, trainer.declared_count_ = trainer._declared_classes(y)
-        names = class_names or [str(label) for label in trainer.classes_]
-        trainer.schema_ = Schema.learn(table, [names[i] for i in trainer._order])
-        rows = trainer.aimed_rows(trainer.schema_.encode(table, self.imputes), labels, weights)
-        trainer._note_table(table, rows.matrix)
+    def _take_over(self, trainer: Self, rows: Rows, progress: Progress[Self] | None) -> Self:
+        """Let the copy train, and keep what it has learnt."""
         for done, learnt in trainer._train(rows, _seed(self.random_state)):
             if progress and progress(done, partial(trainer._snapshot, learnt, rows)):
                 break
@@ -163,9 +187,17 @@ class ReadableClassifier(Predictor, ClassifierMixin, BaseEstimator, Generic[Deta
         check_is_fitted(self, "model_")
         return self._validated(X)
 
+    def _learn_table(self, table: Any, y: Any, class_names: Sequence[str] | None) -> np.ndarray:
+        """Learn the classes and the schema, and give each row's class by its number."""
+        labels = self._learn_classes(y, len(table))
+        self.declared_order_, self.declared_count_ = self._declared_classes(y)
+        names = class_names or [str(label) for label in self.classes_]
+        self.schema_: Any = Schema.learn(table, [names[i] for i in self._order])
+        self.row_count_ = len(table)
+        return labels
+
     def _note_table(self, table: Any, matrix: np.ndarray) -> None:
         """What a saved or exported model needs in order to read a file like this table."""
-        self.row_count_ = len(matrix)
         self.ranges_ = np.column_stack([np.fmin.reduce(matrix), np.fmax.reduce(matrix)])
         kinds = table.dtypes if isinstance(table, pd.DataFrame) else [table.dtype] * table.shape[1]
         self.booleans_ = [position for position, dtype in enumerate(kinds) if dtype.kind == "b"]

@@ -2,18 +2,19 @@
 
 import hashlib
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 
 from pima_models.core.errors import InputError
+from pima_models.core.memory import Memory
 from pima_models.core.schema import Schema
 from pima_models.tables.guesses import Reading
 
-_MOST_ENCODINGS, _MOST_ENCODED_CELLS = 8, 10_000_000  # that a table keeps, besides the latest
 _MOST_JOINED = 0.1  # of the rows, in a group of several patients
+_LEFT_BEHIND = ("memory", "_encodings", "_with_zeros", "_complete_rows")  # by a pickle
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,7 +92,7 @@ class Table:
         return isinstance(other, Table) and (self.name, self.digest) == (other.name, other.digest)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_encodings"}
+        return {name: value for name, value in vars(self).items() if name not in _LEFT_BEHIND}
 
     def __hash__(self) -> int:
         return hash(self.digest)
@@ -101,17 +102,37 @@ class Table:
         """How many different values each text column has."""
         return [cells.nunique() for _, cells in self.frame.items() if cells.dtype.kind != "f"]
 
+    @cached_property
+    def memory(self) -> Memory:
+        """For what experiments on it have in common, such as their splits."""
+        return Memory()
+
+    @cached_property
+    def _encodings(self) -> Memory:
+        return Memory()
+
+    @cached_property
+    def _has_gaps(self) -> list[bool]:
+        return self.frame.isna().any().tolist()
+
     def encoded(self, schema: Schema, impute: bool) -> np.ndarray:
-        """Every row as a matrix. Models with the same training rows share one."""
-        key, kept = (schema, impute), vars(self).get("_encodings", [])
-        for other, matrix in kept:
-            if other == key:
-                return matrix
-        room = min(_MOST_ENCODINGS, _MOST_ENCODED_CELLS // self.frame.size)
-        kept = vars(self)["_encodings"] = kept[:room]
-        matrix = schema.encode(self.frame, impute)
-        vars(self)["_encodings"] = [(key, matrix), *kept]
-        return matrix
+        """Every row as a matrix. Schemas that would give the same one share it."""
+        # An unseen level is filled in too.
+        key = tuple(
+            (
+                column.levels,
+                column.flag,
+                column.fill if impute and (gaps or column.levels) else None,
+            )
+            for column, gaps in zip(schema.columns, self._has_gaps, strict=True)
+        )
+        encode = partial(schema.encode, self.frame, impute)
+        return self._encodings.recall(key, encode, 8 * self.frame.size + self.schema_bytes)
+
+    @property
+    def schema_bytes(self) -> int:
+        """Roughly what a schema of it takes."""
+        return 500 * self.frame.shape[1] + 100 * sum(self.levels)
 
     def prepared(self, missing: str) -> "Table":
         """The table under a missing-value policy. Rows keep their index.
