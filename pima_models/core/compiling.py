@@ -1,5 +1,6 @@
 """How every numba kernel is compiled."""
 
+import gc
 from collections.abc import Callable
 from functools import cache, partial
 from hashlib import sha256
@@ -8,11 +9,56 @@ from pathlib import Path
 from typing import Any
 
 from numba import njit
-from numba.core import event
+from numba.core import event, types
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
 
 from pima_models.core.clock import CLOCK
 
 _SHARED = Path(__file__).parents[1] / "learning" / "kernels"
+
+
+class _Library(JITCodeLibrary):
+    def _optimize_functions(self, module: Any) -> None:
+        """As numba's, which also builds an optimiser for every function that is only declared."""
+        module.data_layout = self.codegen._data_layout
+        for function in _defined(module):
+            passes, builder = self.codegen._function_pass_manager()
+            passes.run(function, builder)
+
+
+class _InnerLibrary(_Library):
+    def _optimize_final_module(self) -> None:
+        """Leave optimising and machine code to the callers, which do both again in any case."""
+        self._shared_module = self._final_module.clone()
+        for function in _defined(self._shared_module):
+            if function.linkage.name == "external":
+                function.linkage = "linkonce_odr"
+        for function in _defined(self._final_module):
+            function.linkage = "available_externally"
+
+
+def _defined(module: Any) -> list[Any]:
+    return [function for function in module.functions if not function.is_declaration]
+
+
+class _Compiler(Compiler):
+    def define_pipelines(self) -> Any:
+        state = self.state
+        # Sums that may be reordered are optimised apart, so that their callers cannot sway them.
+        inner = state.flags.no_cpython_wrapper and not state.flags.fastmath
+        library: Any = _InnerLibrary if inner else _Library
+        state.library = library(state.targetctx.codegen(), state.func_id.func_qualname)
+        state.library.enable_object_caching()
+        return super().define_pipelines()
+
+
+_OPTIONS: dict[str, Any] = {
+    "nogil": True,
+    "error_model": "numpy",
+    "no_cfunc_wrapper": True,
+    "pipeline_class": _Compiler,
+}
 
 
 def kernel(function: Callable[..., Any] | None = None, /, **options: Any) -> Any:
@@ -22,7 +68,9 @@ def kernel(function: Callable[..., Any] | None = None, /, **options: Any) -> Any
     """
     if function is None:
         return partial(kernel, **options)
-    options = {"nogil": True, "error_model": "numpy", **options}
+    options = _OPTIONS | options
+    if options.get("no_cpython_wrapper"):  # it is cached as a part of its callers
+        return _without_literals(njit(**options)(function))
     try:
         compiled: Any = njit(cache=True, **options)(function)
     except RuntimeError:  # no writable folder for the cache
@@ -34,10 +82,19 @@ def kernel(function: Callable[..., Any] | None = None, /, **options: Any) -> Any
     return compiled
 
 
+def _without_literals(compiled: Any) -> Any:
+    """numba would compile it anew for every constant that it is called with."""
+    template = compiled.get_call_template
+    compiled.get_call_template = lambda given, named: template(
+        [types.unliteral(argument) for argument in given], named
+    )
+    return compiled
+
+
 # For loops that allocate nothing: without reference counts, handing them tuples costs nothing.
 loop_kernel = kernel(_nrt=False)
-# For what only those call: it compiles sooner without an entry from Python.
-inner_kernel = loop_kernel(forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)
+# For what only kernels call: it compiles sooner without an entry from Python.
+inner_kernel = loop_kernel(forceinline=True, no_cpython_wrapper=True)
 
 
 @cache
@@ -58,4 +115,20 @@ class _Compiling(event.Listener):
         CLOCK.resume()
 
 
+class _Uncollected(event.Listener):
+    """The compiler makes so many objects that collecting them would take a tenth of its time."""
+
+    def __init__(self) -> None:
+        self.collecting: list[bool] = []  # before each nested compilation, which holds numba's lock
+
+    def on_start(self, _: event.Event) -> None:
+        self.collecting.append(gc.isenabled())
+        gc.disable()
+
+    def on_end(self, _: event.Event) -> None:
+        if self.collecting.pop():
+            gc.enable()
+
+
 event.register("numba:compiler_lock", _Compiling())
+event.register("numba:compile", _Uncollected())

@@ -1,12 +1,14 @@
+import gc
 import os
 import subprocess
 import sys
 
 import pytest
-from numba import njit
+from numba import TypingError, njit
 
 from dashboard.jobs import precompiling
 from pima_models.core.clock import CLOCK
+from pima_models.core.compiling import inner_kernel
 from tests.driving import ROOT
 
 KERNEL = "from pima_models.core.compiling import kernel\n{}\n@kernel\ndef {}():\n    return {}\n"
@@ -25,12 +27,31 @@ def test_a_change_to_a_called_kernel_in_another_file_is_compiled_in(tmp_path):
 
 
 def test_the_training_clock_stands_still_while_a_kernel_compiles(monkeypatch):
+    njit(lambda: 0)()  # a process's first also sets the compiler up
     ticks = iter(range(10**6))
     monkeypatch.setattr("pima_models.core.clock.perf_counter", lambda: next(ticks))
     monkeypatch.setattr(CLOCK, "offset", 0)
     start = CLOCK.now()
     assert njit(lambda: 1)() == 1
     assert CLOCK.now() - start == 2 < next(ticks) - start  # one before it, and one after
+
+
+@pytest.mark.short
+def test_an_inner_kernel_is_compiled_once_for_all_its_callers_and_constants():
+    halve = inner_kernel(lambda number: number / 2)
+    assert njit(lambda: halve(3) + halve(4))() == 3.5
+    assert njit(lambda number: halve(number))(5) == 2.5
+    assert len(halve.signatures) == 1
+
+
+@pytest.mark.parametrize("collecting", [False, True])
+def test_compiling_leaves_garbage_collection_as_it_was_even_if_it_fails(collecting):
+    (gc.enable if collecting else gc.disable)()
+    with pytest.raises(TypingError):
+        njit(lambda: max(1, 2).missing)()
+    after = gc.isenabled()
+    gc.enable()
+    assert after == collecting
 
 
 @pytest.mark.parametrize("family", ["nand", "gp", "c45"])

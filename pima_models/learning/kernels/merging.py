@@ -2,16 +2,17 @@
 
 import numpy as np
 
-from pima_models.core.compiling import kernel
+from pima_models.core.compiling import loop_kernel
 
 
-@kernel
-def number_rows(codes: np.ndarray, slots: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """A number for each row, which identical rows share, and the first row with each number.
+@loop_kernel
+def _number_rows(
+    codes: np.ndarray, slots: np.ndarray, numbers: np.ndarray, firsts: np.ndarray
+) -> int:
+    """Fill in each row's number and the first row with each number. Returns how many there are.
 
     `slots` is an empty hash table: zeros, a power of two of them, more than there are rows.
     """
-    numbers, firsts = np.empty(len(codes), np.int32), np.empty(len(codes), np.int32)
     count, mask = 0, len(slots) - 1
     for row in range(len(codes)):
         key = 0
@@ -30,11 +31,13 @@ def number_rows(codes: np.ndarray, slots: np.ndarray) -> tuple[np.ndarray, np.nd
             count += 1
             slots[slot] = count
         numbers[row] = slots[slot] - 1
-    return numbers, firsts[:count]
+    return count
 
 
 def distinct_rows(codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """A number for each row, which identical rows share, and the distinct rows in that order."""
     codes = np.require(codes, np.uint8, ["C", "W"])
-    numbers, firsts = number_rows(codes, np.zeros(2 << len(codes).bit_length(), np.int32))
-    return numbers, codes.take(firsts, axis=0)
+    slots = np.zeros(2 << len(codes).bit_length(), np.int32)
+    numbers, firsts = np.empty(len(codes), np.int32), np.empty(len(codes), np.int32)
+    count = _number_rows(codes, slots, numbers, firsts)
+    return numbers, codes.take(firsts[:count], axis=0)
