@@ -2,7 +2,6 @@
 
 import inspect
 from collections.abc import Mapping
-from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 from pkgutil import resolve_name
@@ -75,7 +74,7 @@ class Method:
     short: str = ""  # among the other methods of its page
     tuning: str = ""  # one sentence on what the tuned preset changes
 
-    @property
+    @cached_property
     def parameters(self) -> tuple[Parameter, ...]:
         return *self.own_parameters, *AIMING
 
@@ -106,7 +105,9 @@ class Method:
     def settings(self, preset: str, changes: Mapping[str, Any] | None = None) -> dict[str, Any]:
         """Every parameter's value: the preset's, unless `changes` gives another."""
         checked = {name: self.parameter(name).check(v) for name, v in (changes or {}).items()}
-        return {name: copy(v) for name, v in self._presets[PRESET.check(preset)].items()} | checked
+        values = self._presets[PRESET.check(preset)]
+        lists = {name: v.copy() for name, v in values.items() if type(v) is list}
+        return values | lists | checked
 
 
 def by_name(*methods: Method) -> dict[str, Method]:

@@ -11,8 +11,10 @@ from pima_models.core.errors import InputError
 from pima_models.core.pima import UNITS, pima_columns, pima_name, plain_name, stated_unit
 
 LARGEST_VALUE = 1e30  # beyond this, squares and single precision overflow
-_TURNED = 16
+_TURNED, _FEW_ROWS = 16, 1000
 _FLAG_LEVELS = ("no", "yes")
+_FLOAT = np.dtype(float)
+_PLAIN_NUMBERS = ("integer", "floating", "mixed-integer-float")  # as pandas infers them
 
 
 @dataclass(frozen=True)
@@ -58,9 +60,10 @@ class Schema:
         """A C-ordered float64 matrix in the data's own units. Unseen levels count as missing."""
         matrix = np.empty(rows.shape)
         # A few columns are turned at a time: one is slow, and all would take the memory twice.
-        for start in range(0, len(self.columns), _TURNED):
-            some = slice(start, start + _TURNED)
-            own = rows.iloc[:, some] if isinstance(rows, pd.DataFrame) else rows[:, some]
+        step = _TURNED if len(rows) > _FEW_ROWS else len(self.columns)
+        for start in range(0, len(self.columns), step):
+            some = slice(start, start + step)
+            own = rows if step >= len(self.columns) else getattr(rows, "iloc", rows)[:, some]
             lines = np.empty(own.shape[::-1])
             for column, cells, values in zip(self.columns[some], _cells(own), lines, strict=True):
                 values[:] = _encode_column(column, cells)
@@ -83,6 +86,8 @@ class Schema:
 
 def _cells(rows: pd.DataFrame | np.ndarray) -> list[Any]:
     """Each column as a float64 array where it has a numeric type, else as a Series."""
+    if isinstance(rows, pd.DataFrame) and len(rows) <= _FEW_ROWS and {*rows.dtypes} == {_FLOAT}:
+        rows = rows.to_numpy()  # quicker than making a Series of each column
     if isinstance(rows, np.ndarray):
         if rows.dtype.kind in "biuf":
             return list(np.ascontiguousarray(rows.T, dtype=float))
@@ -115,7 +120,7 @@ def _holds_numbers(cells: pd.Series) -> bool:
     if isinstance(cells.dtype, pd.CategoricalDtype):
         return cells.cat.categories.empty
     kind = pd.api.types.infer_dtype(cells)
-    return kind in ("integer", "floating", "mixed-integer-float", "decimal") or cells.isna().all()
+    return kind in (*_PLAIN_NUMBERS, "decimal") or cells.isna().all()
 
 
 def _median(values: np.ndarray) -> float:
@@ -148,6 +153,8 @@ def _level_positions(levels: Sequence[str], values: Sequence[object]) -> list[fl
 
 
 def _numbers(name: str, cells: pd.Series) -> np.ndarray:
+    if pd.api.types.infer_dtype(values := cells.to_numpy(), skipna=False) in _PLAIN_NUMBERS:
+        return values.astype(float)
     numbers = pd.to_numeric(cells.astype(object), errors="coerce")
     if len(words := cells[numbers.isna() & cells.notna()]):
         raise InputError(f"Column {name!r} should hold numbers, but has {words.iloc[0]!r}.")

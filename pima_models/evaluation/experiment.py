@@ -10,7 +10,7 @@ from pima_models.baselines.entry import rival_entry
 from pima_models.core.built import evolves
 from pima_models.core.method import AIMING, MIN_SENSITIVITY, Method
 from pima_models.core.parameters import Choice, Integer, Real
-from pima_models.methods import METHODS, get_method, make_model
+from pima_models.methods import METHODS, get_method
 
 if TYPE_CHECKING:
     from sklearn.base import BaseEstimator
@@ -80,9 +80,10 @@ class Experiment:
             value = getattr(self, setting.name)
             value = defaults[setting.name] if value is None else setting.check(value)
             object.__setattr__(self, setting.name, value)
-        preset = self.entry.settings(self.preset)
-        given = self.entry.settings(self.preset, self.parameters)
-        object.__setattr__(self, "parameters", {k: v for k, v in given.items() if v != preset[k]})
+        entry, preset = self.entry, self.entry.settings(self.preset)
+        given = {name: entry.parameter(name).check(v) for name, v in self.parameters.items()}
+        changes = {name: given[name] for name, v in preset.items() if given.get(name, v) != v}
+        object.__setattr__(self, "parameters", changes)
 
     def _adopt(self, classifier: Any) -> None:
         from pima_models.baselines.rival import own_copy, rival_title
@@ -131,7 +132,8 @@ class Experiment:
 
     @property
     def aiming(self) -> dict[str, Any]:
-        return {parameter.name: self.settings[parameter.name] for parameter in AIMING}
+        settings = self.settings
+        return {parameter.name: settings[parameter.name] for parameter in AIMING}
 
     @property
     def asks_for_aim(self) -> bool:
@@ -179,12 +181,14 @@ class Experiment:
         return replace(self, seed=(self.seed + step) % (SEED.high + 1))
 
     def make_model(self) -> "ReadableClassifier":
-        if self.rival is not None:
-            own = {"classifier": self.rival, "random_state": self.seed}
-            return self.entry.estimator_class(**own, **self.settings)
-        return make_model(self.method, self.preset, self.seed, **self.parameters)
+        own = {} if self.rival is None else {"classifier": self.rival}
+        return self.entry.estimator_class(**own, random_state=self.seed, **self.settings)
 
     def estimate_seconds(self) -> float:
+        return self._seconds
+
+    @cached_property
+    def _seconds(self) -> float:
         (rows, columns), levels = self.table.frame.shape, self.table.levels
         indicators = sum(min(count, _COMMON_LEVELS) for count in levels)
         encoding = len(levels) * (1e-3 + 1e-7 * rows)

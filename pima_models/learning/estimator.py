@@ -184,6 +184,9 @@ class ReadableClassifier(Predictor, ClassifierMixin, BaseEstimator, Generic[Deta
         return Calibration.fit(self.model_.log_odds(some.matrix), some.labels, some.given)
 
     def _in_order(self, X: Any) -> Any:
+        names = getattr(self, "feature_names_in_", np.array([])).tolist()
+        if isinstance(X, pd.DataFrame) and X.size and X.columns.tolist() == names:
+            return X  # for one row, the full check takes longer than the verdict
         check_is_fitted(self, "model_")
         return self._validated(X)
 

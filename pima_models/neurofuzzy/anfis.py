@@ -2,17 +2,21 @@
 
 A row's normalised firing strengths are the Kronecker product of its normalised memberships, an
 input at a time. Splitting that product into two halves turns every sum over the rules into a
-small matrix product, so the table of rows by rules is built only when the rules are few.
+small matrix product, so the table of rows by rules is never built.
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache, reduce
 from itertools import accumulate
+from typing import Any
 
 import numpy as np
 from scipy.linalg import cho_factor, cho_solve
 
 from pima_models.neurofuzzy.grid import Grid
+
+_BLOCK = 128  # rows whose products stay in the processor's cache
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,11 +126,25 @@ class _Firing:
         """The same answer by either route: over the coefficients or, if fewer, over the rows."""
         left, right = self.left, self.right
         if len(left) * len(right) <= len(wanted):
-            design = _pairs(left, right)
-            return _solve(design @ design.T, design @ wanted, ridge).reshape(self.shape)
+            links = (left * wanted @ right.T).ravel()
+            return _solve(self._gram(), links, ridge).reshape(self.shape)
         products = left.T @ left
         products *= right.T @ right
         return ((left * _solve(products, wanted, ridge)) @ right.T).reshape(self.shape)
+
+    def _gram(self) -> np.ndarray:
+        """For every two coefficients, the sum over the rows of what multiplies both.
+
+        Most of these sums are repeats, so each is worked out once and then put in its places.
+        """
+        (left, left_places), (right, right_places) = (half.overlaps() for half in self.halves)
+        blocks = (slice(start, start + _BLOCK) for start in range(0, self.left.shape[1], _BLOCK))
+        sums: Any = sum(_joined(left, rows) @ _joined(right, rows).T for rows in blocks)
+        lines = sums.take(right_places, axis=1)
+        gram = np.empty((len(self.left), len(self.right)) * 2)
+        for part, places in zip(gram, left_places, strict=True):
+            part[:] = lines[places].swapaxes(0, 1)
+        return gram.reshape(len(self.left) * len(self.right), -1)
 
     def gradient(self, outputs: np.ndarray, by_output: np.ndarray) -> np.ndarray:
         table, (first, second) = outputs.reshape(len(self.left), -1), self.halves
@@ -142,6 +160,13 @@ class _Product:
     def __init__(self, factors: Sequence[np.ndarray]) -> None:
         self.factors, self.steps = factors, list(accumulate(factors, _pairs))
 
+    def overlaps(self) -> tuple[list[np.ndarray], np.ndarray]:
+        """The factors of every distinct product of two of its lines, and which two give which."""
+        pairs, places = _unordered(tuple(map(len, self.factors)))
+        return [
+            f[one] * f[other] for f, (one, other) in zip(self.factors, pairs, strict=True)
+        ], places
+
     def back(self, by_product: np.ndarray) -> list[np.ndarray]:
         """Carry a gradient from the product back to each factor."""
         found = []
@@ -154,6 +179,23 @@ class _Product:
 
 def _pairs(one: np.ndarray, other: np.ndarray) -> np.ndarray:
     return (one[:, None] * other).reshape(-1, one.shape[1])
+
+
+def _joined(factors: Sequence[np.ndarray], rows: slice) -> np.ndarray:
+    return reduce(_pairs, (factor[:, rows] for factor in factors))
+
+
+@lru_cache(maxsize=32)
+def _unordered(counts: tuple[int, ...]) -> tuple[list[Any], np.ndarray]:
+    """Each factor's unordered pairs of lines, and where each pair of the product's lines lies."""
+    pairs, places = [np.triu_indices(count) for count in counts], np.zeros((1, 1), np.intp)
+    for count, (one, other) in zip(counts, pairs, strict=True):
+        own = np.empty((count, count), np.intp)
+        own[one, other] = own[other, one] = np.arange(len(one))
+        places = (places[:, None, :, None] * len(one) + own[:, None]).reshape(
+            count * len(places), -1
+        )
+    return pairs, places
 
 
 def _solve(products: np.ndarray, wanted: np.ndarray, ridge: float) -> np.ndarray:
