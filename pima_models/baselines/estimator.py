@@ -75,11 +75,10 @@ class Baseline(ReadableClassifier[None]):
 
     def _train(self, rows: Rows, seed: int) -> Iterator[Checkpoint]:
         matrix, labels = rows.matrix, rows.labels
-        entry = self.entry
         if self.most_rows and len(matrix) > self.most_rows:
             raise InputError(
-                f"{entry.title} cannot cope with {len(matrix):,} training rows: its time grows "
-                f"with their square, so its limit is {self.most_rows:,}."
+                f"{self.entry.title} cannot cope with {len(matrix):,} training rows: its time "
+                f"grows with their square, so its limit is {self.most_rows:,}."
             )
         features = self._features(matrix)
         with CLOCK.paused():  # for its imports
@@ -109,16 +108,13 @@ class Baseline(ReadableClassifier[None]):
         some = rows.only(sample_rows(rows.labels, _MOST_JUDGED, seed))
         if np.bincount(some.labels).min() < 2:
             return None
-        outputs, halves = (
-            np.empty(len(some.labels)),
-            StratifiedKFold(2, shuffle=True, random_state=seed),
-        )
+        outputs = np.empty(len(some.labels))
+        halves = StratifiedKFold(2, shuffle=True, random_state=seed)
         for train, test in halves.split(some.labels, some.labels):
             built = self._build(len(train), seed)
             _fit(built, features.of(some.matrix[train]), some.labels[train], some.given[train])
-            outputs[test] = BlackBox(self.schema_, features, built, 0, "").margins(
-                some.matrix[test]
-            )
+            half = BlackBox(self.schema_, features, built, 0, "")
+            outputs[test] = half.margins(some.matrix[test])
         return some, outputs
 
     def calibrate(self, rows: Rows) -> Calibration | None:
@@ -141,20 +137,19 @@ def _fit(built: Any, values: Any, labels: np.ndarray, weights: np.ndarray) -> No
         built.fit(values[drawn], labels[drawn])
 
 
-class _Weak(Baseline):
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.classifier_tags.poor_score = True
-        return tags
-
-
-class Majority(_Weak):
+class Majority(Baseline):
     entry, scaled, shown_as = ENTRIES["majority"], False, Constant
+    seconds_a_cell = 1e-8
 
     def _build(self, rows: int, seed: int) -> Any:
         from sklearn.dummy import DummyClassifier
 
         return DummyClassifier(strategy="prior")
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.poor_score = True
+        return tags
 
 
 class Threshold(Baseline):

@@ -13,6 +13,9 @@ class _Clock(local):
     def now(self) -> float:
         return self.offset if self.pauses else perf_counter() + self.offset
 
+    def move_to(self, time: float) -> None:
+        self.offset += time - self.now()
+
     def pause(self) -> None:
         self.offset, self.pauses = self.now(), self.pauses + 1
 

@@ -9,6 +9,7 @@ from weakref import WeakSet
 from cachetools import LRUCache
 
 T = TypeVar("T")
+Recall = Callable[[Hashable, Callable[[], Any]], Any]  # (key, make) -> value
 
 MOST_BYTES = 128_000_000  # in all; one memory may take half
 _LOCK = Lock()
@@ -17,11 +18,14 @@ _LOCK = Lock()
 class Memory:
     """It goes when its owner goes. The fullest forgets first, but each keeps its latest value.
 
-    Values are shared between threads: never change one.
+    A pickle of it is empty. Values are shared between threads: never change one.
     """
 
     def __init__(self) -> None:
         self._kept: LRUCache[Hashable, tuple[Any, int]] = LRUCache(MOST_BYTES, itemgetter(1))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Memory, ()
 
     @property
     def bytes(self) -> float:
@@ -51,3 +55,8 @@ class Memory:
 
 
 _IN_USE: WeakSet[Memory] = WeakSet()
+
+
+def afresh(_: Hashable, make: Callable[[], T]) -> T:
+    """The `Recall` that keeps nothing."""
+    return make()

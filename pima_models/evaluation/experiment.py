@@ -161,7 +161,7 @@ class Experiment:
         kinds = {"holdout": "stratified", "cv": "folds", "paper": self.entry.protocol.split}
         return kinds[self.protocol]
 
-    @property
+    @cached_property
     def fold_count(self) -> int:
         if self.split == "in order":
             return 1

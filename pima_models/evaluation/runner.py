@@ -4,10 +4,8 @@ from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from copy import copy
 from dataclasses import replace
-from functools import partial
 from threading import Lock
 from time import sleep
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,11 +17,11 @@ from pima_models.core.model import ReadableModel
 from pima_models.core.progress import Progress
 from pima_models.evaluation.experiment import Experiment
 from pima_models.evaluation.metrics import Tally
+from pima_models.evaluation.preparing import prepared_fold, reading_of
 from pima_models.evaluation.result import Fold, Result
 from pima_models.evaluation.splits import Split, split_rows
 from pima_models.learning.estimator import ReadableClassifier
 from pima_models.rendering.wording import listed, quoted
-from pima_models.tables.recipe import Recipe
 from pima_models.tables.table import Table
 
 MOST_SECONDS = 3600  # of estimated work in one job
@@ -98,26 +96,8 @@ def train_on_all(
     check_work(experiment.estimate_seconds() / experiment.fold_count)
     with one_thread(), LARGE_FIT if table.frame.size > _LARGE_CELLS else nullcontext():
         estimator.fit(table.frame, table.labels, progress=progress, class_names=table.classes)
-    estimator.reading_ = _reading(experiment)
+    estimator.reading_ = reading_of(experiment)
     return estimator
-
-
-def _reading(experiment: Experiment) -> tuple[Recipe, str]:
-    """With this a model, once saved or exported, reads a file as its table was read."""
-    table = experiment.table
-    recipe = table.memory.recall("recipe", partial(Recipe.of, table), table.schema_bytes)
-    return recipe, experiment.missing
-
-
-def _prepared(table: Table, train: np.ndarray) -> dict[str, Any]:
-    """What every method learns alike from a fold's training rows. The first to ask works it out."""
-
-    def prepare() -> dict[str, Any]:
-        rows, labels = table.frame.take(train), table.labels[train]
-        return ReadableClassifier.prepare(rows, labels, table.classes)
-
-    key = "fold", train.astype(np.int32).tobytes()
-    return table.memory.recall(key, prepare, 4 * len(train) + table.schema_bytes)
 
 
 def run_against(
@@ -224,9 +204,8 @@ class _Run:
 
     def add_fold(self, train: np.ndarray, test: np.ndarray) -> bool:
         """Train and score one more, and say whether to go on."""
-        estimator, prepared = self.experiment.make_model(), _prepared(self.table, train)
-        estimator.reading_ = _reading(self.experiment)
-        matrix = self.table.encoded(prepared["schema_"], estimator.imputes).take(train, axis=0)
+        estimator = self.experiment.make_model()
+        prepared = prepared_fold(self.experiment, train, estimator.imputes)
         start = CLOCK.now()  # only now, or the method that comes first would seem the slowest
 
         def scored(fitted: ReadableClassifier) -> Fold:
@@ -248,7 +227,7 @@ class _Run:
                     self.stopped = bool(self.progress(share, lambda: so_far(snapshot)))
             return self.stopped
 
-        estimator.fit_prepared(prepared, matrix, self.table.labels[train], report)
+        estimator.fit_prepared(prepared, report)
         if not self.folds:
             self.first: ReadableClassifier = estimator
         elif self.stopped:

@@ -1,5 +1,6 @@
 """What a model is trained to get right, and how that reaches its weights and its cut-off."""
 
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import cached_property
 from math import sqrt
@@ -8,11 +9,13 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from pima_models.core.errors import InputError
+from pima_models.core.memory import Recall, afresh
 from pima_models.core.model import ReadableModel
 from pima_models.learning.bins import roundest
 from pima_models.learning.risk import Calibration
 
 _RARE = 0.3  # of the rows, where there are two classes
+T = TypeVar("T")
 Model = TypeVar("Model", bound=ReadableModel)
 
 
@@ -43,6 +46,7 @@ class Rows:
     labels: np.ndarray
     given: np.ndarray  # the caller's weights, with a mean of 1
     aim: Aim
+    recall: Recall = afresh  # of the fold that they are
 
     @classmethod
     def of(
@@ -76,6 +80,13 @@ class Rows:
         """A standard error above the wanted sensitivity: new cases are found less often."""
         wanted, cases = self.aim.min_sensitivity, self.labels.sum()
         return min(wanted + sqrt(wanted * (1 - wanted) / cases), 1.0)
+
+    def shared(self, key: Hashable, step: Callable[[], T]) -> T:
+        """What a step of training finds, which later fits on the same fold take as it is.
+
+        The key names the step and holds every setting that it reads. What it finds must be small.
+        """
+        return self.recall((self.aim, key), step)
 
     def only(self, chosen: np.ndarray) -> "Rows":
         if len(chosen) == len(self.labels):

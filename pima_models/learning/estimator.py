@@ -2,11 +2,11 @@
 
 import copy
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import partial
 from inspect import cleandoc
 from textwrap import fill
-from typing import Any, ClassVar, Generic, Self, TypeVar, get_args
+from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar, get_args
 
 import numpy as np
 import pandas as pd
@@ -17,6 +17,7 @@ from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d,
 
 from pima_models.core.errors import InputError
 from pima_models.core.labels import positive_position
+from pima_models.core.memory import Recall
 from pima_models.core.method import Method
 from pima_models.core.model import ReadableModel
 from pima_models.core.progress import Progress
@@ -62,6 +63,15 @@ class Learnt(Generic[Details]):
     history: Sequence[tuple[int, ReadableModel]] = ()  # (step, best model then); may be lazy
     candidates: Sequence[ReadableModel] = ()  # among which `choose` picked the model
     edited_parts: Hashable = None  # the learnt parts, if the user's edits single some of them out
+
+
+class Prepared(NamedTuple):
+    """A fold's training rows, once the part of a fit that is alike for all methods is done."""
+
+    attributes: Mapping[str, Any]  # the fitted ones that this part gives
+    matrix: np.ndarray
+    labels: np.ndarray  # 1 for the positive class, else 0
+    recall: Recall  # for `Rows.shared`
 
 
 # The share of the work that is done, and a function that builds what has been learnt.
@@ -137,24 +147,21 @@ class ReadableClassifier(Predictor, ClassifierMixin, BaseEstimator, Generic[Deta
         return self._take_over(trainer, rows, progress)
 
     @staticmethod
-    def prepare(frame: pd.DataFrame, labels: np.ndarray, classes: Sequence[str]) -> dict[str, Any]:
+    def learnt_alike(
+        frame: pd.DataFrame, labels: np.ndarray, classes: Sequence[str]
+    ) -> dict[str, Any]:
         """The fitted attributes that every method would learn alike from these training rows."""
         blank: ReadableClassifier = ReadableClassifier()
         parameters = set(vars(blank))
         blank._learn_table(blank._validated(frame, labels, reset=True), labels, classes)
         return {name: value for name, value in vars(blank).items() if name not in parameters}
 
-    def fit_prepared(
-        self,
-        prepared: Mapping[str, Any],
-        matrix: np.ndarray,
-        labels: np.ndarray,
-        progress: Progress[Self] | None = None,
-    ) -> Self:
-        """The rest of `fit`, on those rows as their `schema_` encodes them, labelled 0 and 1."""
+    def fit_prepared(self, fold: Prepared, progress: Progress[Self] | None = None) -> Self:
+        """The rest of `fit`."""
         trainer = self._trainer()
-        trainer.__dict__.update(prepared)
-        return self._take_over(trainer, trainer.aimed_rows(matrix, labels.astype(int)), progress)
+        trainer.__dict__.update(fold.attributes)
+        rows = replace(trainer.aimed_rows(fold.matrix, fold.labels), recall=fold.recall)
+        return self._take_over(trainer, rows, progress)
 
     def _trainer(self) -> Self:
         """A copy trains, so that a fit which fails leaves this estimator as it was."""

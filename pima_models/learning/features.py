@@ -20,6 +20,10 @@ def commonest_levels(cells: np.ndarray, most: int, fewest_rows: int = 1) -> list
     return sorted(ranked[counts[ranked] >= fewest_rows].tolist())
 
 
+def _mean_and_spread(cells: np.ndarray) -> tuple[float, float]:
+    return cells.mean(), cells.std() if np.ptp(cells) else 0.0
+
+
 @dataclass(frozen=True, eq=False)
 class Features:
     """Each number, and an indicator for each common level of a text; less `centre`, by `spread`."""
@@ -34,10 +38,9 @@ class Features:
     def learn(cls, schema: Schema, matrix: np.ndarray, standardised: bool = False) -> "Features":
         found: list[tuple[str, int, float, float, float]] = []
         for position, (column, cells) in enumerate(zip(schema.columns, matrix.T, strict=True)):
-            cells = cells.copy()
             if column.levels is None:
-                spread = cells.std() if np.ptp(cells) else 0.0
-                found.append((column.name, position, np.nan, cells.mean(), spread))
+                scale = _mean_and_spread(cells.copy()) if standardised else (0.0, 1.0)
+                found.append((column.name, position, np.nan, *scale))
                 continue
             shares = np.bincount(cells.astype(np.intp), minlength=2) / len(cells)
             for level in [1] if column.flag else commonest_levels(cells, MOST_LEVELS):
@@ -56,7 +59,9 @@ class Features:
     def raw(self, matrix: np.ndarray) -> np.ndarray:
         """The values before any scaling."""
         values = matrix.take(self.sources, axis=1)
-        return np.equal(values, self.levels, out=values, where=~np.isnan(self.levels))
+        if (indicators := ~np.isnan(self.levels)).any():
+            np.equal(values, self.levels, out=values, where=indicators)
+        return values
 
     def of(self, matrix: np.ndarray) -> Any:
         values = self.raw(matrix)

@@ -63,7 +63,9 @@ class NeuroFuzzyClassifier(Recipe, ReadableClassifier[Chain]):
     def _task(self, rows: Rows) -> Task:
         matrix, labels = rows.matrix, rows.labels
         blank = FuzzySystem((), (), score_variable(self.schema_.classes), self.decision)
-        return Task(matrix, labels.astype(float), labels, self.schema_, blank, rows.weights)
+        return Task(
+            matrix, labels.astype(float), labels, self.schema_, blank, rows.weights, rows.shared
+        )
 
     def _train(self, rows: Rows, seed: int) -> Iterator[Checkpoint]:
         for done, complete in learn_chain(self, self._task(rows), seed):

@@ -13,6 +13,7 @@ from pima_models.c45.growing import Settings, capped, grow_tree
 from pima_models.c45.mixing import mixed_sources
 from pima_models.c45.model import Tree
 from pima_models.core.errors import InputError
+from pima_models.core.memory import Recall, afresh
 from pima_models.core.schema import Schema
 from pima_models.fuzzy.sets import Variable
 from pima_models.fuzzy.system import FuzzySystem
@@ -63,10 +64,11 @@ class Task(NamedTuple):
     schema: Schema
     blank: FuzzySystem  # gives the output's sets, the cuts and the tie rule
     weights: np.ndarray  # of the rows
+    shared: Recall = afresh  # as in `Rows`
 
     def only(self, rows: np.ndarray) -> "Task":
         parts = self.matrix[rows], self.target[rows], self.labels[rows]
-        return Task(*parts, self.schema, self.blank, self.weights[rows])
+        return Task(*parts, self.schema, self.blank, self.weights[rows], self.shared)
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,7 +116,7 @@ def learn_chain(
     if recipe.tree_cuts == "equal":
         cuts = {i: equal_cuts(each) for i, each in enumerate(starting) if is_movable(each)}
         wording = replace(wording, cuts=cuts)
-    wording = replace(wording, inputs=_inputs(recipe, few, wording, rng))
+    wording = replace(wording, inputs=_inputs(recipe, few, wording, seed, rng))
     moving = () if given else tuple(i for i in wording.inputs if is_movable(starting[i]))
     complete = partial(_complete, recipe, task, seed, wording, moving)
     epochs: tuple[Epoch, ...] = ()
@@ -126,18 +128,23 @@ def learn_chain(
 
 
 def _inputs(
-    recipe: Recipe, task: Task, wording: Wording, rng: np.random.Generator
+    recipe: Recipe, task: Task, wording: Wording, seed: int, rng: np.random.Generator
 ) -> tuple[int, ...]:
     if recipe.inputs:
         return tuple(sorted(set(map(task.schema.position, recipe.inputs))))
     if len(wording.inputs) <= recipe.most_inputs:
         return wording.inputs
     rows = task.matrix, task.labels, task.weights
-    ranked = ranked_inputs(wording, *rows, recipe.prune_by == "risk", rng).tolist()
+
+    def drawn() -> tuple[list[int], np.ndarray]:
+        ranked = ranked_inputs(wording, *rows, recipe.prune_by == "risk", rng).tolist()
+        return ranked, (rng.permutation(len(task.labels)) % FOLDS).astype(np.int8)
+
+    words = recipe.sets_per_input, recipe.start, recipe.branches, recipe.tree_cuts
+    ranked, folds = task.shared(("ranked inputs", words, recipe.prune_by, seed), drawn)
     if recipe.selection == "gain":
         return tuple(sorted(ranked[: recipe.most_inputs]))
     settings = _settings(recipe, task, len(task.labels))
-    folds = rng.permutation(len(task.labels)) % FOLDS
     return max(
         candidates(ranked, recipe.most_inputs),
         key=lambda inputs: trial_accuracy(wording, inputs, *rows, settings, folds),

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -40,12 +41,11 @@ class _SoftSetClassifier(ReadableClassifier[None]):
         return 0.005 + 6e-8 * rows * columns + fitting * min(rows * kept, _MOST_CELLS)
 
     def _train(self, rows: Rows, seed: int) -> Iterator[Checkpoint]:
+        key = "soft set's inputs", self.most_inputs
+        inputs = self._named(rows) if self.built else rows.shared(key, partial(self._chosen, rows))
+        rows = rows.only(sample_rows(rows.labels, _MOST_CELLS // len(inputs.names), seed))
         matrix, labels = rows.matrix, rows.labels
-        inputs = Features.learn(self.schema_, matrix, True)
-        inputs = self._named(inputs) if self.built else self._chosen(inputs, matrix, labels)
-        rows = rows.only(sample_rows(labels, _MOST_CELLS // len(inputs.names), seed))
-        matrix, labels = rows.matrix, rows.labels
-        inputs = self._scaled(inputs, inputs.raw(matrix))
+        inputs = self._scaled(inputs, matrix)
         values = inputs.of(matrix)
         pairing = self._pairing(values, labels)
         if self.built:
@@ -56,21 +56,24 @@ class _SoftSetClassifier(ReadableClassifier[None]):
         model = SoftSet(self.schema_, inputs, pairing, self._weights(pairing, values, rows))
         if self.select and self.weighting == "difference":
             kept = parting_inputs(np.diff(model.products(values), axis=1)[:, 0], rows)
-            inputs, values = inputs.only(kept), values[:, kept]
-            pairing = self._pairing(values, labels)
+            inputs = inputs.only(kept)
+            pairing = self._pairing(values[:, kept], labels)
             model = SoftSet(self.schema_, inputs, pairing, model.weights[:, kept])
         if self.fit_threshold or rows.aim.kind != "accuracy":
             model = model.with_cutoff(rows.cutoff(model.margins(matrix)))
         yield 1.0, lambda: Learnt(model, None)
 
-    def _named(self, inputs: Features) -> Features:
+    def _named(self, rows: Rows) -> Features:
         """Those that were weighed by hand. With none, the first stands in, and weighs nothing."""
+        inputs = Features.learn(self.schema_, rows.matrix)
         if unknown := self.built["weights"].keys() - set(inputs.names):
             raise InputError(f"The table has no input named {min(unknown)[:60]!r}.")
         return inputs.only([inputs.names.index(name) for name in self.built["weights"]] or [0])
 
-    def _chosen(self, inputs: Features, matrix: np.ndarray, labels: np.ndarray) -> Features:
+    def _chosen(self, rows: Rows) -> Features:
         """The standardised inputs that go most with the class, in the table's order."""
+        matrix, labels = rows.matrix, rows.labels
+        inputs = Features.learn(self.schema_, matrix, standardised=True)
         sparse, centred = inputs.sparse(), labels - labels.mean()
         links = np.abs(sum(centred[r] @ sparse.of(matrix[r]) for r in sparse.blocks(matrix)))
         # Of a column with two words, the first says nothing that the second does not.
@@ -79,10 +82,12 @@ class _SoftSetClassifier(ReadableClassifier[None]):
         ranked = np.argsort(-links.round(6), kind="stable")
         return inputs.only(np.sort(ranked[~spare[ranked]][: self.most_inputs]))
 
-    def _scaled(self, inputs: Features, values: np.ndarray) -> Features:
+    def _scaled(self, inputs: Features, matrix: np.ndarray) -> Features:
         if self.scaling == "raw":
-            centre, spread = np.zeros((2, len(inputs.names)))
-        elif self.scaling == "minmax":
+            count = len(inputs.names)
+            return replace(inputs, centre=np.zeros(count), spread=np.ones(count))
+        values = inputs.raw(matrix)
+        if self.scaling == "minmax":
             centre, spread = values.min(axis=0), np.ptp(values, axis=0)
         else:
             centre, spread = values.mean(axis=0), (values - values[0]).std(axis=0)

@@ -82,9 +82,10 @@ class MeanPairing(Pairing):
 
 class PercentPairing(Pairing):
     def firsts(self, values: np.ndarray) -> np.ndarray:
-        beyond, spans = values[:, None] - self.lows, self.highs - self.lows
+        shares, spans = values[:, None] - self.lows, self.highs - self.lows
         # Where a class has one value only, p is 0 below it, a half on it and 1 above it.
-        shares = np.divide(beyond, spans, out=(1 + np.sign(beyond)) / 2, where=spans > 0)
+        shares[:, spans <= 0] = (1 + np.sign(shares[:, spans <= 0])) / 2
+        shares /= np.where(spans > 0, spans, 1.0)
         return 1 - (shares.clip(0, 1) if self.clip else shares)
 
     @property

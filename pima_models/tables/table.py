@@ -14,7 +14,7 @@ from pima_models.core.schema import Schema
 from pima_models.tables.guesses import Reading
 
 _MOST_JOINED = 0.1  # of the rows, in a group of several patients
-_LEFT_BEHIND = ("memory", "_encodings", "_with_zeros", "_complete_rows")  # by a pickle
+_LEFT_BEHIND = ("_with_zeros", "_complete_rows")  # by a pickle, since each is the table again
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,7 +92,8 @@ class Table:
         return isinstance(other, Table) and (self.name, self.digest) == (other.name, other.digest)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name not in _LEFT_BEHIND}
+        state = vars(self).copy()  # another thread may be adding to it
+        return {name: value for name, value in state.items() if name not in _LEFT_BEHIND}
 
     def __hash__(self) -> int:
         return hash(self.digest)

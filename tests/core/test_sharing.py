@@ -10,11 +10,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from pima_models import Experiment, run
+from pima_models import Experiment, load_table, run
 from pima_models.core import memory
 from pima_models.core.clock import CLOCK
 from pima_models.core.memory import Memory
 from pima_models.core.schema import Schema
+from pima_models.evaluation.axes import Axis, sweepable
+from pima_models.neurofuzzy import model as chain
 from pima_models.tables.reader import read_table
 
 NAMES = ["logistic", "softset-mean", "c45", "naive-bayes"]
@@ -34,25 +36,44 @@ def scores(experiment):
     return run(experiment).predictions[["position", "score", "risk"]].to_numpy()
 
 
-@pytest.fixture
-def learnings(monkeypatch):
-    """The row count of each schema that is learnt. By the clock, each takes a minute."""
-    counts, learn = [], Schema.learn
+def slowed(monkeypatch, owner, name):
+    """The arguments of each call of a function, which now takes a minute by the clock."""
+    calls, function = [], getattr(owner, name)
 
-    def slowly(rows, classes):
-        counts.append(len(rows))
-        CLOCK.offset += 60
-        return learn(rows, classes)
+    def slowly(*arguments):
+        calls.append(arguments)
+        CLOCK.move_to(CLOCK.now() + 60)
+        return function(*arguments)
 
-    monkeypatch.setattr(Schema, "learn", slowly)
-    return counts
+    monkeypatch.setattr(owner, name, slowly)
+    return calls
 
 
-def test_a_fold_is_prepared_once_and_at_no_methods_cost(learnings):
-    table = made_table()
+def test_a_fold_is_prepared_once_and_at_no_methods_cost(monkeypatch):
+    table, calls = made_table(), slowed(monkeypatch, Schema, "learn")
     results = [run(Experiment(table, name, protocol="cv", folds=3)) for name in NAMES]
-    assert learnings == [80, 80, 80]
+    assert [len(rows) for rows, _ in calls] == [80, 80, 80]
     assert all(result.seconds < 60 for result in results)
+
+
+def test_a_shared_step_is_taken_once_and_timed_for_every_fit(monkeypatch):
+    calls = slowed(monkeypatch, chain, "ranked_inputs")
+    experiment = Experiment(made_table(), "neuro-fuzzy", parameters={"most_inputs": 2})
+    results = [run(experiment.changed(epochs=epochs)) for epochs in (1, 2)]
+    assert len(calls) == 1 and all(60 < result.seconds < 120 for result in results)
+
+
+@pytest.mark.parametrize("name", ["neuro-fuzzy", "softset-percent"])
+def test_no_setting_takes_the_shared_step_of_another(name):
+    table = load_table("pima-synthetic")
+    table = replace(table, frame=table.frame[:150], labels=table.labels[:150])
+    first = Experiment(table, name, parameters={"most_inputs": 3})
+    run(first)
+    for parameter in sweepable(first.entry):
+        values = Axis.parse(first, parameter.name).values
+        other = next(value for value in values if value != first.settings[parameter.name])
+        moved = first.changed(**{parameter.name: other})
+        assert np.array_equal(scores(moved), scores(replace(moved, table=replace(table))))
 
 
 @pytest.mark.parametrize("missing", ["impute", "zeros", "drop"])
