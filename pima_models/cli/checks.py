@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from pima_models.cli.batch import perform
-from pima_models.cli.options import Command
+from pima_models.cli.options import Command, echo_warning
 
 if TYPE_CHECKING:
     from pima_models.evaluation.parallel import Workers
@@ -97,7 +97,7 @@ def read_test(table: "Table", path: Path, sheet: str | None) -> "Table":
     encoding = table.choices.get("encoding")
     test = read_test_table(table, path.read_bytes(), path.name, sheet=sheet, encoding=encoding)
     for warning in test.reading.warnings:
-        click.echo(f"pima-lab: warning: in {path.name}: {warning}", err=True)
+        echo_warning(f"in {path.name}: {warning}")
     return test
 
 
@@ -119,4 +119,4 @@ def warn_of_no_split(checks: Checks, design: Mapping[str, Any]) -> None:
     splitting = {"protocol", "test_share"} | (set() if checks.stability else {"folds", "repeats"})
     if checks.test and (idle := sorted(splitting & design.keys())):
         option = idle[0].replace("_", "-")
-        click.echo(f"pima-lab: warning: with --test, --{option} splits no rows.", err=True)
+        echo_warning(f"with --test, --{option} splits no rows.")

@@ -146,7 +146,7 @@ def _load(source: str, choices: dict[str, Any], saved: dict[str, Any] | None = N
 
     table = load_table(source, **(saved or {}) | choices)
     for warning in table.reading.warnings:
-        click.echo(f"pima-lab: warning: {warning}", err=True)
+        echo_warning(warning)
     return table
 
 
@@ -159,6 +159,10 @@ def parse_changes(method: "Method", changes: Sequence[str]) -> dict[str, Any]:
             raise InputError(f"--set takes KEY=VALUE, not {change!r}.")
         parsed[name.strip()] = method.parameter(name.strip()).parse(text.strip())
     return parsed
+
+
+def echo_warning(text: str) -> None:
+    click.echo(f"pima-lab: warning: {text}", err=True)
 
 
 def echo_json(data: Any) -> None:

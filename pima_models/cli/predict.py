@@ -32,7 +32,7 @@ def command(
     kept = load_model(model)
     scored = kept.score_file(read_file(source, MOST_BYTES), Path(source).name, **choices)
     for warning in scored.attrs["warnings"]:
-        click.echo(f"pima-lab: warning: {warning}", err=True)
+        options.echo_warning(warning)
 
     if out:
         write_file(out, _csv(scored, for_excel=True))

@@ -14,14 +14,10 @@ from pima_models.cli import options
 @options.json_option
 def command(table: Any, seeds: int, as_json: bool) -> None:
     """Check the papers' claims on your copy of the original, or show the recorded check."""
-    if (given := table()).origin == "synthetic":
-        from pima_models.studies.papers.checking import recorded_check
+    from pima_models.studies.papers.checking import check_papers, recorded_check
 
-        check = recorded_check()
-    else:
-        from pima_models.studies.papers.checking import check_papers
-
-        check = check_papers(given, seeds=seeds)
+    given = table()
+    check = recorded_check() if given.origin == "synthetic" else check_papers(given, seeds=seeds)
     if as_json:
         options.echo_json(check.model_dump())
         return

@@ -102,7 +102,10 @@ def command(
             if found.is_whole:
                 _test_winner(found, asked, is_nested, workers, printed)
         finally:  # the sweep itself is kept, whatever ends the rest
-            options.echo_json(printed.data) if as_json else click.echo("\n\n".join(printed.texts))
+            if as_json:
+                options.echo_json(printed.data)
+            else:
+                click.echo("\n\n".join(printed.texts))
 
     perform(partial(sweep, plan, metric=metric, workers=workers), show)
 

@@ -235,8 +235,12 @@ def population_scene(
 
 
 def _fitted(text: str, room: float) -> str:
-    return shorten(str(text), max(3, int(room / (_FONT * _LETTER))))
+    return shorten(str(text), _letters_in(room))
 
 
 def _wrapped(text: str, room: float) -> list[str]:
-    return wrap(text, max(3, int(room / (_FONT * _LETTER))), max_lines=5, placeholder=" …")
+    return wrap(text, _letters_in(room), max_lines=5, placeholder=" …")
+
+
+def _letters_in(room: float) -> int:
+    return max(3, int(room / (_FONT * _LETTER)))

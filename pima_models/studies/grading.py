@@ -29,6 +29,7 @@ from pima_models.tables.table import Table
 _MOST_FILES, _MOST_BYTES = 2000, 2_000_000
 _LONGEST_DRAWN, _LONGEST_TEXT, _MOST_LINES = 30_000, 6000, 60
 _DOUBT = 3  # an estimate may be this many times too high
+_NAMING = ("Rank", "File", "Run", "Model")
 _SHOWN = ("accuracy", "balanced_accuracy", "sensitivity", "specificity", "auc")
 
 
@@ -59,22 +60,18 @@ class Grades:
     @property
     def ranked(self) -> list[tuple[Entry, Mark | Failure]]:
         """The best first, and those without a score last."""
-        unfinished = Failure("It had not finished.")
-        lines = [
-            (
-                entry,
-                self.outcomes.get(entry.experiment, unfinished)
-                if entry.experiment
-                else Failure(""),
-            )
-            for entry in self.entries
-        ]
+        lines = [(entry, self._outcome(entry)) for entry in self.entries]
         return sorted(lines, key=lambda line: -self._score(line[1]))
 
+    def _outcome(self, entry: Entry) -> Mark | Failure:
+        if entry.experiment is None:
+            return Failure("")  # its note says why
+        return self.outcomes.get(entry.experiment, Failure("It had not finished."))
+
     def _score(self, outcome: Mark | Failure) -> float:
-        return (
-            -1 if isinstance(outcome, Failure) else round(outcome.test.value(self.metric) or 0, 9)
-        )
+        if isinstance(outcome, Failure):
+            return -1
+        return round(outcome.test.value(self.metric) or 0, 9)
 
     def table(self) -> pd.DataFrame:
         """A line for each entry. Equal scores share a rank."""
@@ -99,7 +96,7 @@ class Grades:
             )
         scored = [METRICS[self.metric][0], "Low", "High", "Training"]
         others = [METRICS[name][0] for name in _SHOWN if name != self.metric]
-        columns = ["Rank", "File", "Run", "Model", *scored, *others, "Size", "Size unit", "Note"]
+        columns = [*_NAMING, *scored, *others, "Size", "Size unit", "Note"]
         whole = dict.fromkeys(["Rank", "Run", "Size"], "Int64")
         return pd.DataFrame(lines, columns=columns).astype(whole)
 
@@ -116,22 +113,11 @@ class Grades:
     def shown(self) -> pd.DataFrame:
         """The leaderboard as text."""
         table, label = self.table(), METRICS[self.metric][0]
-        table[[label, "Low", "High", "Training"]] = table[[label, "Low", "High", "Training"]].map(
-            partial(show_metric, self.metric), na_action="ignore"
-        )
+        scores = [label, "Low", "High", "Training"]
+        table[scores] = table[scores].map(partial(show_metric, self.metric), na_action="ignore")
         table["95% interval"] = (table["Low"].astype("str") + " to ") + table["High"].astype("str")
         table["Size"] = table["Size"].astype("str") + " " + table["Size unit"].astype("str")
-        columns = [
-            "Rank",
-            "File",
-            "Run",
-            "Model",
-            label,
-            "95% interval",
-            "Training",
-            "Size",
-            "Note",
-        ]
+        columns = [*_NAMING, label, "95% interval", "Training", "Size", "Note"]
         return table[columns].astype(object).fillna("")
 
     def html(self) -> str:

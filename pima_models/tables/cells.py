@@ -24,7 +24,6 @@ _GAPS_IN_NUMBERS = _GAPS | {"-", "--", "–", "—", "..", "*", "none", "nil", "
 _NUMBER = re.compile(r"([<>≤≥]=? ?)?[-+−]?[$€£]?(\d[\d.,'’/]*|[.,]\d+)([eE][-+]?\d+)? ?[%€]?(?<!,)")
 _WITH_UNIT = re.compile(r"[<>≤≥]?[-+]?[\d.,]*\d ?([^\d\s.,+-]\D{0,7}2?)")
 _PAIR = re.compile(r"[1-9]\d{0,2}(\.\d)? ?/ ?\d{1,3}(\.\d)?( ?mm ?[Hh][Gg])?")
-_PARTS = {True: ("systolic", "diastolic"), False: ("first", "second")}
 # Alleles such as Aa, and one or two letters that are neither an answer nor a Roman numeral.
 _CASED = re.compile(r"(?!i|[mft]$|no|ja|si|ok)(([a-z])\W?\2.*|[a-z]\W?[a-z]?)")
 _SAMPLE = 2000
@@ -50,7 +49,8 @@ def find_decimal(cells: pd.DataFrame, reading: Reading) -> str:
     if not (mark := proven_mark(texts)) and len(unclear):
         question = f"Is the decimal mark a point or a comma? {quoted(unclear[0])} fits both."
         raise Question(question, "decimal", ".,")
-    reading.guesses += ["The decimal mark is a comma."] * (mark == ",")
+    if mark == ",":
+        reading.note("The decimal mark is a comma.")
     return mark or "."
 
 
@@ -80,14 +80,19 @@ def typed(cells: pd.Series, reading: Reading) -> list[pd.Series]:
     some = [text for text in map(bare, cells[:_SAMPLE].unique()) if not is_gap(text)]
     pairs = [text for text in some if _PAIR.fullmatch(text)]
     is_varied = len(pairs) > 10 or any(text[:3].isdigit() for text in pairs)
-    if kind != "pair" and (kind or not is_varied or 3 * len(pairs) <= 2 * len(some)):
-        return [_as_levels(cells, kind, reading)]
-    (codes, found), unit = pd.factorize(cells), "mm Hg" * ("hg" in "".join(some).lower())
+    if kind == "pair" or (not kind and is_varied and 3 * len(pairs) > 2 * len(some)):
+        return _as_pair(cells, "mm Hg" if "hg" in "".join(some).lower() else "", reading)
+    return [_as_levels(cells, kind, reading)]
+
+
+def _as_pair(cells: pd.Series, unit: str, reading: Reading) -> list[pd.Series]:
+    (codes, found), name = pd.factorize(cells), str(cells.name)
     halves = [text.split("/") if text.count("/") == 1 else ["", ""] for text in found]
     values = np.array([[number(half, reading.decimal, unit) for half in two] for two in halves])
     _warn_of_strays(cells, found[np.isnan(values).any(axis=1)], reading)
     is_pressure = ((values[:, 0] > values[:, 1]) & (values[:, 1] > 30)).mean() > 0.5
-    names = [f"{name} {part}" for part in _PARTS[bool(is_pressure)]]
+    parts = ("systolic", "diastolic") if is_pressure else ("first", "second")
+    names = [f"{name} {part}" for part in parts]
     reading.kinds[name], reading.units[name] = "pair", unit
     reading.sources |= {own: (name, at) for at, own in enumerate(names)}
     reading.note(f"In {quoted(name)}, each cell gives two numbers.")
@@ -168,12 +173,10 @@ def _as_levels(cells: pd.Series, kind: str | None, reading: Reading) -> pd.Serie
     gaps = {"", "?"} if kind == "code" and not declared else _GAPS
     texts = words.mask(words.str.lower().isin(gaps) & ~words.isin(declared))
     spellings: dict[str, Words] = {}
-    for text in (
-        texts.iloc[np.argsort(-np.bincount(codes), kind="stable")].dropna().unique()
-        if is_few
-        else ()
-    ):
-        spellings.setdefault(answer_key(text), []).append(text)
+    if is_few:
+        commonest_first = texts.iloc[np.argsort(-np.bincount(codes), kind="stable")]
+        for text in commonest_first.dropna().unique():
+            spellings.setdefault(answer_key(text), []).append(text)
     if not kind and (apart := [own for key, own in spellings.items() if _are_codes(key, own)]):
         kind = "code"
         reading.note(f"In {quoted(name)}, {listed(apart[0], 3)} are different codes.")

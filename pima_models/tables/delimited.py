@@ -17,7 +17,7 @@ from pima_models.tables.limits import FEWEST_ROWS, MOST_ROWS, check_shape
 from pima_models.tables.values import level_key, number
 
 _ONE_CELL = r'"((?:[^"\n]|"")*)"'
-_FOOTER_ROWS = 12  # at most
+_FOOTER_ROWS, _SAMPLE_ROWS = 12, 300  # at most
 
 
 def read_delimited(text: str, reading: Reading) -> pd.DataFrame:
@@ -36,19 +36,15 @@ def read_delimited(text: str, reading: Reading) -> pd.DataFrame:
 
 def read_rows(body: str, separator: str, names: list[str], reading: Reading) -> pd.DataFrame:
     """The rows below a header, without empty ones, comments and repeated headers."""
-    check_shape(rows=lines if (lines := body.count("\n")) > 3 * MOST_ROWS else 0)
+    if (lines := body.count("\n")) > 3 * MOST_ROWS:  # Fewer may be empty, or within cells.
+        check_shape(rows=lines)
     if separator == " ":
         body = "\n".join(" ".join(line.split()) for line in body.split("\n"))
     elif '"' in body and f'{separator} "' in body:
         body = re.sub(rf'("[^"]*")|(?<={re.escape(separator)}) +(?=")', r"\1", body)
     cells, ragged = _parse(body.encode() + b"\n", separator, len(names))
     if '"' in body and lines > len(cells) + len(ragged):
-        # A quote that is never closed swallows the rows below it, which no real cell resembles.
-        mark = re.escape(separator)
-        two_rows = rf"(?:\n(?:[^\n{mark}]*{mark}){{{max(len(names) - 1, 1)}}}[^\n]*){{2}}"
-        for texts in (pd.Series(ragged, dtype="str"), *(column for _, column in cells.items())):
-            if len(found := texts[texts.str.contains(two_rows)]):
-                raise InputError(f"A quote is opened and not closed, at {quoted(found.iloc[0])}.")
+        _check_quotes(cells, ragged, separator)
     if ragged:
         cells = pd.concat([cells, _mended(ragged, separator, names, lines, reading)]).sort_index()
     first = cells[0].str.strip()
@@ -61,9 +57,17 @@ def read_rows(body: str, separator: str, names: list[str], reading: Reading) -> 
         empty = empty[empty > cells.index.difference(empty).max()]
     cells = cells.drop(no_rows.union(empty)) if len(odd) else cells
     check_shape(*cells.shape)
-    return cells.set_axis(cells.index + 1 - no_rows.searchsorted(cells.index)).set_axis(
-        names, axis=1
-    )
+    row_numbers = cells.index + 1 - no_rows.searchsorted(cells.index)
+    return cells.set_axis(row_numbers).set_axis(names, axis=1)
+
+
+def _check_quotes(cells: pd.DataFrame, ragged: dict[int, str], separator: str) -> None:
+    """A quote that is never closed swallows the rows below it, which no real cell resembles."""
+    mark = re.escape(separator)
+    two_rows = rf"(?:\n(?:[^\n{mark}]*{mark}){{{max(cells.shape[1] - 1, 1)}}}[^\n]*){{2}}"
+    for texts in (pd.Series(ragged, dtype="str"), *(column for _, column in cells.items())):
+        if len(found := texts[texts.str.contains(two_rows)]):
+            raise InputError(f"A quote is opened and not closed, at {quoted(found.iloc[0])}.")
 
 
 def _parse(body: bytes, separator: str, width: int) -> tuple[pd.DataFrame, dict[int, str]]:
@@ -111,31 +115,47 @@ def _mended(
 
 
 def _without_footer(cells: pd.DataFrame, reading: Reading) -> pd.DataFrame:
-    """Drop totals and notes: last rows without a usual value in any column of few values."""
-    sample = cells[-300:].to_numpy()
+    """Drop the last rows that are totals or notes."""
+    sample = cells[-_SAMPLE_ROWS:].to_numpy()
     above = sample[: max(FEWEST_ROWS - 1, len(sample) - _FOOTER_ROWS)]
-    sizes = [len(set(column) - {""}) or len(sample) for column in above.T]
-    few = [at for at, size in enumerate(sizes) if size <= max(5, min(sizes))]
     footer: list[str] = []
     for row in sample[len(above) :][::-1]:
-        label = next(cell.strip() for cell in row if cell.strip())
-        known = [at for at in few if not is_gap(row[at].strip())]
-        fits = any([*map(level_key, sample[:, at])].count(level_key(row[at])) > 1 for at in known)
-        is_unticked = max(sizes[at] for at in few) == 1 and not known
-        fits |= is_unticked and any(map(is_number, row))
-        is_odd = not (is_number(label) or is_gap(label)) or any(is_number(row[at]) for at in known)
-        if (fits or not is_odd) and not _is_statistic(label.casefold(), row, above):
+        if not (_is_out_of_place(row, sample, above) or _is_statistic(row, above)):
             break
-        footer.insert(0, label)
+        footer.insert(0, _label(row))
     if footer:
         rows = counted(len(footer), "last row")
         reading.warn(f"Left out {rows} as totals or notes: {listed(footer, 3)}. See --all-rows.")
     return cells.iloc[: len(cells) - len(footer)]
 
 
-def _is_statistic(label: str, row: np.ndarray, above: np.ndarray) -> bool:
+def _label(row: np.ndarray) -> str:
+    return next(cell.strip() for cell in row if cell.strip())
+
+
+def _is_out_of_place(row: np.ndarray, sample: np.ndarray, above: np.ndarray) -> bool:
+    """A patient's row has a usual value in some column of few values, such as the outcome."""
+    value_counts = [len(set(column) - {""}) or len(sample) for column in above.T]
+    few = [at for at, count in enumerate(value_counts) if count <= max(5, min(value_counts))]
+    filled = [at for at in few if not is_gap(row[at].strip())]
+    if any(_recurs(row[at], sample[:, at]) for at in filled):
+        return False
+    is_unticked = not filled and all(value_counts[at] == 1 for at in few)
+    if is_unticked and any(map(is_number, row)):
+        return False
+    starts_with_word = not (is_number(_label(row)) or is_gap(_label(row)))
+    return starts_with_word or any(is_number(row[at]) for at in filled)
+
+
+def _recurs(cell: str, column: np.ndarray) -> bool:
+    return [*map(level_key, column)].count(level_key(cell)) > 1
+
+
+def _is_statistic(row: np.ndarray, above: np.ndarray) -> bool:
     """Whether a row called Max holds the maxima, rather than a patient."""
+    label = _label(row).casefold()
     if not re.fullmatch(r"(max|min)(imum)?\W?", label):
         return label.rstrip(":") == "median"
-    excess = (np.vectorize(number)(above) - np.vectorize(number)(row)) * (1 if "x" in label else -1)
+    numbers, side = np.vectorize(number), 1 if label.startswith("max") else -1
+    excess = side * (numbers(above) - numbers(row))
     return bool((excess < -1).any() and not (excess > 0).any())

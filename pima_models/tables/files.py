@@ -26,11 +26,8 @@ _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *(f"cp{page}" for page in (*range(1250, 1257), 932, 949)), "gb18030",
 )  # fmt: skip
-_RULES = {
-    "[.,]": "The decimal mark is '.' or ','",
-    r"[\t !#-~]": "The separator is one character, or tab",
-    "[0-9]{1,4}": "The header is a line's number, or 0 for none",
-}
+# They say nothing of the code page, and would drown the few letters that do.
+_ASCII_LINES = re.compile(rb"(?m)^[\t\r\n -~]*\n")
 
 
 def read_cells(
@@ -44,9 +41,9 @@ def read_cells(
 ) -> tuple[pd.DataFrame, Reading]:
     """The cells under their column names, indexed by the row's number below the header."""
     separator = next((m for m, name in SEPARATORS.items() if name == separator), separator)
-    for value, (pattern, rule) in zip((decimal, separator, header), _RULES.items(), strict=True):
-        if value is not None and not re.fullmatch(pattern, str(value)):
-            raise InputError(f"{rule}, not {quoted(value)}.")
+    _check_choice(decimal, "[.,]", "The decimal mark is '.' or ','")
+    _check_choice(separator, r"[\t !#-~]", "The separator is one character, or tab")
+    _check_choice(header, "[0-9]{1,4}", "The header is a line's number, or 0 for none")
     line = None if header is None else int(header)
     reading = Reading(separator=separator, header=line, all_rows=all_rows)
     if isinstance(content, pd.DataFrame):
@@ -64,6 +61,11 @@ def read_cells(
         raise InputError("The file has no rows below its header.")
     reading.decimal = decimal or reading.decimal or find_decimal(cells, reading)
     return _named(cells, reading), reading
+
+
+def _check_choice(value: object, pattern: str, rule: str) -> None:
+    if value is not None and not re.fullmatch(pattern, str(value)):
+        raise InputError(f"{rule}, not {quoted(value)}.")
 
 
 def _unpacked(content: bytes, reading: Reading) -> bytes:
@@ -87,8 +89,7 @@ def _unpacked(content: bytes, reading: Reading) -> bytes:
 def _decoded(content: bytes, given: str | None, reading: Reading) -> str:
     if not content.strip():
         raise InputError("The file is empty.")
-    among = {"max_bytes": MOST_BYTES, "include_encodings": _ENCODINGS, "compat_names": False}
-    if not (found := given or chardet.detect(content, **among)["encoding"]):  # type: ignore[arg-type]
+    if not (found := given or _encoding(content)):
         raise InputError("The file is binary, not a table. Save it as CSV, ARFF or xlsx.")
     try:
         reading.encoding, text = found, content.decode(found, "replace")
@@ -106,6 +107,15 @@ def _decoded(content: bytes, given: str | None, reading: Reading) -> str:
     return text.replace("\x00", "").rstrip("\x1a")
 
 
+def _encoding(content: bytes) -> str | None:
+    return chardet.detect(
+        _ASCII_LINES.sub(b"", content),
+        max_bytes=MOST_BYTES,
+        include_encodings=_ENCODINGS,
+        compat_names=False,
+    )["encoding"]
+
+
 def _named(cells: pd.DataFrame, reading: Reading) -> pd.DataFrame:
     """Give each column a name of its own, and drop those with neither name nor values."""
     is_kept = [bool(name) or (own.str.strip() != "").any() for name, own in cells.items()]
@@ -116,7 +126,8 @@ def _named(cells: pd.DataFrame, reading: Reading) -> pd.DataFrame:
         name = next(
             n for n in chain([base], (f"{base} ({n})" for n in count(2))) if n not in unique
         )
-        reading.guesses += [f"A repeated column name became {quoted(name)}."] * (name != base)
+        if name != base:
+            reading.note(f"A repeated column name became {quoted(name)}.")
         unique[name] = written
     for facts in (reading.levels, reading.roles, reading.kinds, reading.units):
         facts.update({name: facts[old] for name, old in unique.items() if old in facts})  # type: ignore[misc]

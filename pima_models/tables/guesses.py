@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from pima_models.core.errors import InputError
-from pima_models.rendering.wording import listed
+from pima_models.rendering.wording import counted, listed
 
 
 class Question(InputError):
@@ -52,3 +52,8 @@ class Reading:
 
     def warn(self, text: str) -> None:
         self.warnings.append(text)
+
+    def count_unlabelled(self, rows: int) -> None:
+        self.unlabelled = rows
+        if rows:
+            self.warn(f"Left out {counted(rows, 'row')} without a target.")

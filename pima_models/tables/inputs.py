@@ -1,6 +1,6 @@
 """Which columns are inputs, and how they are made ready."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 import pandas as pd
@@ -66,13 +66,41 @@ def check_finite(frame: pd.DataFrame) -> None:
             )
 
 
-def warn_of_codes(frame: pd.DataFrame, reading: Reading) -> None:
-    """Surveys write a gap or a refusal as a number such as -99 or 9, far from the answers."""
+def without_codes(
+    frame: pd.DataFrame, as_written: Collection[str], reading: Reading
+) -> pd.DataFrame:
+    """Surveys write a gap or a refusal as a number such as -99 or 9, far from the answers.
+
+    One that might be a measurement stays, with a warning, as do those of the columns `as_written`.
+    """
     for name, cells in frame.select_dtypes("number").items():
-        if cells.min() in CODES or cells.max() in (*CODES, 7, 9):
-            is_code = cells.isin([*CODES, 7, 8, 9] if cells.max() < 10 else CODES)
-            low, high = cells[~is_code].min(), cells[~is_code].max()
-            codes = sorted(c for c in cells[is_code].unique() if low >= 0 and not 0 < c <= high + 1)
-            if codes and (codes[0] < 0 or codes[-1] > 1.7 * high):
-                held = f"{quoted(name)} holds {' and '.join(f'{code:g}' for code in codes)}"
-                reading.warn(f"{held}, read as a measurement. If it is no answer, see --leave-out.")
+        codes, source = _likely_codes(cells), reading.sources.get(name, (name, None))[0]
+        if source not in as_written and (sure := _beyond_doubt(codes, cells)):
+            frame[name] = cells.mask(cells.isin(sure))
+            reading.left_out.setdefault(source, []).extend(f"{code:g}" for code in sure)
+            reading.warn(f"{_holds(name, sure)}, read as missing. If it is a value, see --kind.")
+            codes = _likely_codes(frame[name])
+        if codes:
+            advice = "If it is no answer, see --leave-out."
+            reading.warn(f"{_holds(name, codes)}, read as a measurement. {advice}")
+    return frame
+
+
+def _likely_codes(cells: pd.Series) -> list[float]:
+    if cells.min() not in CODES and cells.max() not in (*CODES, 7, 9):
+        return []
+    is_code = cells.isin([*CODES, 7, 8, 9] if cells.max() < 10 else CODES)
+    low, high = cells[~is_code].min(), cells[~is_code].max()
+    codes = sorted(c for c in cells[is_code].unique() if low >= 0 and not 0 < c <= high + 1)
+    return codes if codes and (codes[0] < 0 or codes[-1] > 1.7 * high) else []
+
+
+def _beyond_doubt(codes: list[float], cells: pd.Series) -> list[float]:
+    """Those that no measurement would give. A count of 0, 1 or 2 may well reach 9."""
+    if not codes or (answers := cells[~cells.isin(codes)]).nunique() < 2:
+        return []
+    return [code for code in codes if code < 0 or code > max(9, 3 * answers.max())]
+
+
+def _holds(name: str, codes: list[float]) -> str:
+    return f"{quoted(name)} holds {' and '.join(f'{code:g}' for code in codes)}"

@@ -30,7 +30,7 @@ def name_original(frame: pd.DataFrame, reading: Reading) -> pd.DataFrame:
     if not names or not renamed.columns.is_unique:
         return frame
     reading.sources |= {new: (old, None) for old, new in names.items()}
-    reading.guesses.append("The columns hold the original Pima values, so they take its names.")
+    reading.note("The columns hold the original Pima values, so they take its names.")
     return renamed
 
 

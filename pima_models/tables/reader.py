@@ -11,17 +11,17 @@ import pyarrow
 
 from pima_models.core.errors import InputError
 from pima_models.core.pima import CLASSES, is_pima_outcome
-from pima_models.rendering.wording import counted, listed, quoted
+from pima_models.rendering.wording import listed, quoted
 from pima_models.tables.about import ORIGINAL
 from pima_models.tables.cells import is_number
-from pima_models.tables.contents import Contents, read_contents, texts
+from pima_models.tables.contents import Contents, by_column, read_contents, texts
 from pima_models.tables.guesses import Question, Reading
 from pima_models.tables.inputs import (
     check_finite,
     guess_inputs,
     guess_zero_missing,
     match_columns,
-    warn_of_codes,
+    without_codes,
 )
 from pima_models.tables.leaks import guess_ids
 from pima_models.tables.limits import FEWEST_IN_CLASS, FEWEST_ROWS, MOST_INPUTS
@@ -69,7 +69,7 @@ def make_table(
     rows = rows.drop(columns=outcome)
     rows = rows.loc[labels.index] if reading.unlabelled else rows
     ids = _ids(rows, contents, group, reading)
-    frame = _inputs(rows, labels.to_numpy(), contents.unfit, given, reading)
+    frame = _inputs(rows, labels.to_numpy(), contents, given, reading)
     original = is_original(frame, labels.to_numpy())
     classes = CLASSES if original else _class_names(outcome, contents.frame, reading)
     _check_classes(labels.to_numpy(), classes)
@@ -108,9 +108,7 @@ def _labels(outcome: pd.Series, wanted: list[str] | None, reading: Reading) -> p
     reading.negative = tuple(value for value in values if value not in reading.positive)
     if len(reading.negative) > 1 and (unsure := [*filter(_NO_ANSWER.match, reading.negative)]):
         reading.warn(f"In {quoted(target)}, counted {listed(unsure)} as negative. See --leave-out.")
-    if unlabelled := int((codes < 0).sum()):
-        reading.unlabelled = unlabelled
-        reading.warn(f"Left out {counted(unlabelled, 'row')} without a target.")
+    reading.count_unlabelled(int((codes < 0).sum()))
     return pd.Series(np.isin(values, reading.positive)[codes], outcome.index, int)[codes >= 0]
 
 
@@ -127,7 +125,7 @@ def _ids(rows: pd.DataFrame, file: Contents, group: str | None, reading: Reading
 
 
 def _inputs(
-    others: pd.DataFrame, labels: np.ndarray, unfit: dict[str, str], given: Given, reading: Reading
+    others: pd.DataFrame, labels: np.ndarray, file: Contents, given: Given, reading: Reading
 ) -> pd.DataFrame:
     if "inputs" in given:  # A pair's name stands for both its numbers.
         sources = {part: source for part, (source, _) in reading.sources.items() if part in others}
@@ -135,14 +133,15 @@ def _inputs(
         frame = others[[name for name in others if name in names or sources.get(name) in names]]
     else:
         grouping = {reading.group: "it groups the rows"} if reading.group else {}
-        frame = guess_inputs(others, labels, grouping | unfit, reading)
+        frame = guess_inputs(others, labels, grouping | file.unfit, reading)
     if frame.columns.empty:
         raise InputError("There is no input: at least one column besides the target is needed.")
     if (count := frame.shape[1]) > MOST_INPUTS:
         question = f"Which of the {count:,} columns are inputs? The limit is {MOST_INPUTS}."
         raise Question(question, "inputs", list(frame))
     check_finite(frame)
-    warn_of_codes(frame, reading)
+    kinds = by_column(file.choices.get("kinds", ()), reading.columns)
+    frame = without_codes(frame, {column for column, _ in kinds}, reading)
     if "zero_missing" in given:
         names = match_columns(given["zero_missing"], list(others))
         reading.zero_missing = tuple(name for name in names if name in frame)

@@ -70,10 +70,8 @@ def read_test_table(table: Table, content: bytes, name: str, **format_choices: A
     recipe, trained = Recipe.of(table), table.reading
     cells, reading = read_second_cells(content, recipe.decimal, **format_choices)
     labels = _labels(cells, reading, table, name)
-    if unlabelled := int(labels.isna().sum()):
-        reading.unlabelled = unlabelled
-        reading.warn(f"Left out {counted(unlabelled, 'row')} without a target.")
-    if unlabelled == len(labels):
+    reading.count_unlabelled(int(labels.isna().sum()))
+    if reading.unlabelled == len(labels):
         raise InputError(f"No row of {quoted(name)} has a value for {quoted(table.target)}.")
     cells = cells[labels.notna()]
     frame = _inputs(cells, reading, recipe, name).astype(table.frame.dtypes.to_dict())

@@ -45,16 +45,30 @@ def test_units_in_headings_and_longer_group_names_are_understood():
     [
         (OWN.assign(BMI=[-999, 0, *OWN["BMI"][2:]]), "2 impossible values became missing"),
         (OWN.assign(Change=OWN["Change"] + 12), "For 77 patients, the change lies outside"),
-        (
-            pd.concat([template().set_axis(list(OWN), axis=1), OWN]),
-            "still holds 2 simulated patients",
-        ),
+        (pd.concat([FRAME[:5], OWN]), "holds 5 patients of the simulated cohort"),
     ],
 )
 def test_likely_slips_get_a_warning(frame, warning):
     cohort = read_cohort(csv_bytes(frame), "own.csv")
     assert warning in cohort.warnings[0]
     assert not cohort.simulated
+
+
+def test_the_templates_patients_are_left_out():
+    frame = pd.concat([template().set_axis(list(OWN), axis=1), OWN])
+    cohort = read_cohort(csv_bytes(frame), "own.csv")
+    assert cohort.digest == read_cohort(csv_bytes(OWN), "own.csv").digest
+    assert cohort.warnings == ("Left out 2 simulated patients, from the template.",)
+
+
+@pytest.mark.parametrize(
+    ("name", "unit", "size"),
+    [("Triglycerides", "mmol/L", 88.57), ("Waist", "inches", 2.54), ("Age", "months", 1 / 12)],
+)
+def test_a_stated_unit_is_converted(name, unit, size):
+    frame = OWN.assign(**{name: OWN[name] / size}).rename(columns={name: f"{name} ({unit})"})
+    cohort = read_cohort(csv_bytes(frame), "own.csv")
+    assert list(cohort.frame[name]) == pytest.approx(list(OWN[name]))
 
 
 def test_incomplete_patients_are_left_out_and_counted():
@@ -69,7 +83,7 @@ def test_incomplete_patients_are_left_out_and_counted():
     ("content", "message"),
     [
         (b"", "empty"),
-        (csv_bytes(template()), "has 1 distinct, complete patient; it needs at least 10"),
+        (csv_bytes(template()), "has 0 distinct, complete patients; it needs .* template"),
         (csv_bytes(FRAME.head(38)), "usual care group has 0"),
         (csv_bytes(FRAME.drop(columns=["Waist", "Change"])), "no column for Waist, Change"),
         (csv_bytes(FRAME.replace("Usual care", "placebo")), "or usual care .* 'placebo'"),

@@ -96,6 +96,18 @@ def test_a_code_page_is_named_with_a_decoded_line(name, word, encoding):
     assert table == read(frame) and encoding in warning and name in warning
 
 
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        *((name, "cp1252") for name in ("Größe", "Füße", "Años", "Højde", "età")),
+        *[("Výška", "cp1250"), ("ηλικία", "cp1253"), ("年齢", "cp932"), ("나이", "cp949")],
+    ],
+)
+def test_one_heading_is_enough_to_tell_the_code_page(name, encoding):
+    text = (CLINIC / "german.csv").read_text("cp1252").replace("Größe", name)
+    assert name in read(text.encode(encoding)).frame
+
+
 def test_the_encoding_can_be_given():
     table = load_table(CLINIC / "german.csv", encoding="cp1252")
     assert "Größe" in table.frame and table.reading.warnings == []

@@ -11,6 +11,7 @@ from pima_models import load_table
 from pima_models.cli.data import command
 from pima_models.core.schema import Schema
 from pima_models.tables.guesses import Question
+from pima_models.tables.scoring import read_test_table
 from tests.tables.saving import CLINIC, PIMA, clinic, csv, read
 
 ROWS = np.arange(120)
@@ -49,6 +50,20 @@ def test_refusals_are_named_and_can_be_left_out(tmp_path):
     options = ["--positive", "1", "--leave-out", "Smoker=7,9", "--leave-out", "Outcome=9", "--json"]
     found = CliRunner().invoke(command, [str(tmp_path / "own.csv"), *options]).output
     assert json.loads(found)["digest"] == table.digest == read(survey, **table.choices).digest
+
+
+@pytest.mark.parametrize("code", [-9, -99, 99, 9999])
+def test_a_code_that_no_measurement_would_give_is_missing(code):
+    survey = with_column("Days ill", [0, 3, 14, 30, code])
+    table = read(survey)
+    assert table == read(survey, leave_out={"Days ill": code}) and warned(table, "as missing")
+    assert read_test_table(table, csv(survey).encode(), "later.csv").frame.equals(table.frame)
+    assert counts(read(survey, kinds={"Days ill": "number"}), "Days ill")[code] == 24
+
+
+@pytest.mark.parametrize("values", [[0, 1, 2, 9], [20, 35, 50, 99], [-9, -2, 4, 12], [0, 99]])
+def test_a_code_that_might_be_a_measurement_stays(values):
+    assert set(read(with_column("Score", values)).frame["Score"]) == set(values)
 
 
 def test_a_laboratory_limit_is_read_as_that_limit():
