@@ -7,10 +7,12 @@ import shutil
 import pytest
 
 from pima_models.cli.main import main
+from pima_models.methods import METHODS
 from pima_models.reference import parameter_reference
 from tests.driving import ROOT
 
-PAGES = [ROOT / "README.md", ROOT / "data" / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = [ROOT / name for name in ("README.md", "CHANGELOG.md", "data/README.md")]
+PAGES += sorted((ROOT / "docs").rglob("*.md"))
 every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 
 
@@ -53,6 +55,27 @@ def test_links_lead_to_files(page):
     text = re.sub(r"`[^`]*`", "", page.read_text("utf-8"))
     targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", text)
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_every_picture_is_shown():
+    text = "".join(page.read_text("utf-8") for page in PAGES)
+    pictures = [path.name for path in (ROOT / "docs").rglob("*.*") if path.suffix != ".md"]
+    assert pictures and [name for name in pictures if name not in text] == []
+
+
+@pytest.mark.parametrize("method", METHODS.values(), ids=METHODS)
+def test_the_reference_gives_each_parameter_once_with_its_presets(method):
+    sections = [part.splitlines() for part in parameter_reference().split("\n## ")]
+    lines = [line for title, *rest in sections if f"`{method.name}`" in title for line in rest]
+    tuned, paper = method.settings("tuned"), method.settings("paper")
+    for each in method.own_parameters:
+        (line,) = (line for line in lines if re.match(rf"- `{each.name}[=`]", line))
+        if tuned[each.name] is not None:
+            usual = re.search("=(.*?)`", line)[1]
+            own = re.search(rf"`([^`]*)` for `{method.name}`", line)
+            published = re.search("paper `(.*?)`", line)
+            assert (own[1] if own else usual) == each.format(tuned[each.name])
+            assert (published[1] if published else usual) == each.format(paper[each.name])
 
 
 def test_the_parameter_reference_is_the_registrys():
