@@ -154,9 +154,10 @@ def test_the_column_table_sets_kinds_roles_and_answers_to_leave_out(open_app):
 
 
 def test_a_format_that_was_guessed_wrongly_can_be_mended(open_app):
-    app = upload(open_app("data"), (CLINIC / "german.csv").read_bytes())
-    app.selectbox("reading encoding").set_value("cp1252").run()
-    assert "Größe" in app.session_state["uploads"][-1].frame and not app.warning
+    text = (CLINIC / "german.csv").read_text("cp1252").replace("Größe", "Ańos")
+    app = upload(open_app("data"), text.encode("cp1250"))  # the same bytes as Años in cp1252
+    app.selectbox("reading encoding").set_value("cp1250").run()
+    assert "Ańos" in app.session_state["uploads"][-1].frame and not app.warning
     app.selectbox("reading separator").set_value("|").run()
     assert "one column only" in app.error[0].value
     app.selectbox("reading separator").set_value(";").run()
