@@ -73,9 +73,8 @@ def _presets(name: str, methods: list[Method]) -> str:
 
 
 def _setting(parameter: Parameter, value: Any) -> str:
-    return (
-        f"`{parameter.name}`" if value is None else f"`{parameter.name}={parameter.format(value)}`"
-    )
+    assigned = "" if value is None else f"={parameter.format(value)}"
+    return f"`{parameter.name}{assigned}`"
 
 
 def _values(parameter: Parameter) -> str:

@@ -57,6 +57,11 @@ def test_links_lead_to_files(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
+def test_the_manual_stays_short():
+    words = [word for page in PAGES for word in page.read_text("utf-8").split()]
+    assert sum(not word.startswith("|") for word in words) <= 15_000  # a table's bars are no words
+
+
 def test_every_picture_is_shown():
     text = "".join(page.read_text("utf-8") for page in PAGES)
     pictures = [path.name for path in (ROOT / "docs").rglob("*.*") if path.suffix != ".md"]
