@@ -6,9 +6,9 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from benchmarks.tables import file_of
 from benchmarks.timing import Line, seconds, show_time
-from pima_models import METHODS
-from pima_models.tables.catalogue import BUNDLED, DATA
+from pima_models import METHODS, load_table
 from tests.driving import PIMA_LAB
 
 _COMMANDS = [
@@ -16,6 +16,8 @@ _COMMANDS = [
     *(f"run {name} --data" for name, method in METHODS.items() if method.page),
     "compare gp c45 logistic --folds 5 --data",
     "sweep gp --vary generations=10:50:3 --seeds 2 --data",
+    "run c45 --stability --data",
+    "sweep c45 --vary aim=accuracy,balanced --seeds 2 --nested --data",
 ]
 
 
@@ -34,11 +36,14 @@ def command_lines(sources: dict[str, str]) -> Iterator[Line]:
     with TemporaryDirectory() as folder:
         model, scored = (str(Path(folder, name)) for name in ("model.json", "scored.csv"))
         fits, predictions = {"Command": "fit gp"}, {"Command": "predict"}
+        checks = {"Command": "run c45 --test FILE --subgroups COLUMN"}
         for title, source in sources.items():
-            file = DATA / f"{source.replace('-', '_')}.csv" if source in BUNDLED else source
+            file, column = str(file_of(source)), load_table(source).frame.columns[-1]
             fits[title] = command_time(["fit", "gp", "--data", source, "--out", model])
-            predictions[title] = command_time(["predict", model, str(file), "--out", scored])
-    yield from (fits, predictions)
+            predictions[title] = command_time(["predict", model, file, "--out", scored])
+            checked = ["--test", file, "--subgroups", column]
+            checks[title] = command_time(["run", "c45", "--data", source, *checked])
+    yield from (fits, predictions, checks)
 
 
 def command_time(arguments: list[str]) -> str:

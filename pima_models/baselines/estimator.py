@@ -56,15 +56,8 @@ class Baseline(ReadableClassifier[None]):
         large = len(matrix) * len(features.names) > max(_MOST_DENSE_CELLS, 1.5 * matrix.size)
         return features.sparse() if large else features
 
-    def _fit_in_steps(
-        self,
-        built: Any,
-        features: Features,
-        matrix: np.ndarray,
-        labels: np.ndarray,
-        weights: np.ndarray,
-    ) -> Iterator[float]:
-        _fit(built, features.of(matrix), labels, weights)
+    def _fit_in_steps(self, built: Any, features: Features, rows: Rows) -> Iterator[float]:
+        _fit(built, features.of(rows.matrix), rows.labels, self._weights(rows))
         yield 1.0
 
     def estimate_seconds(self, rows: int, columns: int, indicators: int = 0) -> float:
@@ -74,7 +67,7 @@ class Baseline(ReadableClassifier[None]):
         return 0.005 if refused else 0.005 + self._effort * self.seconds_a_cell * rows * columns
 
     def _train(self, rows: Rows, seed: int) -> Iterator[Checkpoint]:
-        matrix, labels = rows.matrix, rows.labels
+        matrix = rows.matrix
         if self.most_rows and len(matrix) > self.most_rows:
             raise InputError(
                 f"{self.entry.title} cannot cope with {len(matrix):,} training rows: its time "
@@ -91,7 +84,7 @@ class Baseline(ReadableClassifier[None]):
                 return Learnt(model.with_cutoff(self._judged[0].cutoff(self._judged[1])), None)
             return Learnt(model if self._judged else rows.aimed(model), None)
 
-        for done in self._fit_in_steps(built, features, matrix, labels, self._weights(rows)):
+        for done in self._fit_in_steps(built, features, rows):
             yield done, learnt
 
     def _weights(self, rows: Rows) -> np.ndarray:
@@ -273,19 +266,12 @@ class Forest(_Grown):
         judged = min(self.trees, 25)
         return RandomForestClassifier(judged, random_state=seed, warm_start=True, **self._limits)
 
-    def _fit_in_steps(
-        self,
-        built: Any,
-        features: Features,
-        matrix: np.ndarray,
-        labels: np.ndarray,
-        weights: np.ndarray,
-    ) -> Iterator[float]:
-        values = features.of(matrix)
+    def _fit_in_steps(self, built: Any, features: Features, rows: Rows) -> Iterator[float]:
+        values, weights = features.of(rows.matrix), self._weights(rows)
         # The same forest as one call gives, but a large one can be stopped on the way.
         step = 100 if values.size < 50_000 else 5
         for trees in [*range(step, self.trees, step), self.trees]:
-            _fit(built.set_params(n_estimators=trees), values, labels, weights)
+            _fit(built.set_params(n_estimators=trees), values, rows.labels, weights)
             yield trees / self.trees
 
     def _frozen(self, built: Any) -> Any:
@@ -311,16 +297,10 @@ class NaiveBayes(Baseline):
     def _features(self, matrix: np.ndarray) -> Features:
         return Features.learn(self.schema_, matrix, self.scaled)  # it takes no sparse rows
 
-    def _fit_in_steps(
-        self,
-        built: Any,
-        features: Features,
-        matrix: np.ndarray,
-        labels: np.ndarray,
-        weights: np.ndarray,
-    ) -> Iterator[float]:
-        for rows in features.blocks(matrix):
-            built.partial_fit(features.of(matrix[rows]), labels[rows], [0, 1], weights[rows])
+    def _fit_in_steps(self, built: Any, features: Features, rows: Rows) -> Iterator[float]:
+        matrix, labels, weights = rows.matrix, rows.labels, self._weights(rows)
+        for some in features.blocks(matrix):
+            built.partial_fit(features.of(matrix[some]), labels[some], [0, 1], weights[some])
         built.var_ = np.maximum(built.var_, 1e-9)  # zero when every input is constant
         yield 1.0
 

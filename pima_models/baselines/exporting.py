@@ -1,7 +1,5 @@
 """The readable baselines as Python source."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from pima_models.baselines.model import Constant, Linear, Stump
@@ -29,9 +27,7 @@ def predict(row):
 
 def linear_source(model: Linear) -> str:
     constant, *weights = model.table()["Weight"].tolist()
-    count = len(weights)
-    unscaled = replace(model.features, centre=np.zeros(count), spread=np.ones(count))
-    values = feature_sources(unscaled, model.schema)
+    values = feature_sources(model.features.unscaled(), model.schema)
     terms = (f"    total += {w!r} * {value}" for w, value in zip(weights, values, strict=True))
     return _LINEAR.format(constant=constant, terms="\n".join(terms))
 

@@ -88,10 +88,8 @@ class SavedStump(ModelShape):
 
     def build(self, schema: Schema) -> BlackBox:
         require(len(self.shares) != 2, "a cut has two sides")
-        features, fitted = (
-            built_features([self.input], schema),
-            _Split.of(self.shares, self.threshold),
-        )
+        features = built_features([self.input], schema)
+        fitted = _Split.of(self.shares, self.threshold)
         return Stump(schema, features, fitted, 1, "One input is cut in two.", self.cutoff)
 
 

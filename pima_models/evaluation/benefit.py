@@ -26,8 +26,9 @@ class DecisionCurve:
         """The widest run of thresholds at which it beats treating all and treating none."""
         points = self.points
         ahead = points["net_benefit"] > points["treat_all"].clip(lower=0) + 1e-12
-        runs = groupby(zip(ahead, points["threshold"], strict=True), key=lambda pair: pair[0])
-        spans = [(own[0][1], own[-1][1]) for leads, run in runs if leads for own in [list(run)]]
+        pairs = zip(ahead, points["threshold"], strict=True)
+        runs = [list(run) for leads, run in groupby(pairs, key=lambda pair: pair[0]) if leads]
+        spans = [(run[0][1], run[-1][1]) for run in runs]
         return max(spans, key=lambda span: span[1] - span[0], default=None)
 
     @property

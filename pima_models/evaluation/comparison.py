@@ -131,22 +131,23 @@ class Comparison:
         best, score = next(iter(self.results)), show_score(self.leader, self.metric)
         if len(self.results) == 1:
             return f"{best} scores {score}."
-        sentences = [f"{best} scores highest, with {score}."]
-        if self.leader.aim.kind == "sensitivity" and self.metric != "sensitivity":
-            sentences.append(f"Its sensitivity is {self.leader.test.show('sensitivity')}.")
-        if not self.differences:
-            sentences.append("One split cannot show whether that is chance; cross-validation can.")
-        leads = [d for d in self.differences if d.ahead == best]
-        if beaten := [d.behind for d in leads if d.is_real]:
-            sentences.append(f"Its lead over {_listed(beaten)} is more than chance would explain.")
-        if close := [d.behind for d in leads if not d.is_real]:
-            sentences.append(
-                f"These {'rows' if self.leader.test_table else 'folds'} cannot tell it from "
-                f"{_listed(close)}, which does not show that they are equally good."
-            )
-        if self.leader.test_table:
-            sentences.append("If you choose a method by this test table, its score is optimistic.")
-        return " ".join(sentences)
+        leader, leads = self.leader, [d for d in self.differences if d.ahead == best]
+        beaten = [d.behind for d in leads if d.is_real]
+        close = [d.behind for d in leads if not d.is_real]
+        return sentences(
+            f"{best} scores highest, with {score}.",
+            leader.aim.kind == "sensitivity"
+            and self.metric != "sensitivity"
+            and f"Its sensitivity is {leader.test.show('sensitivity')}.",
+            not self.differences
+            and "One split cannot show whether that is chance; cross-validation can.",
+            beaten and f"Its lead over {_listed(beaten)} is more than chance would explain.",
+            close
+            and f"These {'rows' if leader.test_table else 'folds'} cannot tell it from "
+            f"{_listed(close)}, which does not show that they are equally good.",
+            leader.test_table
+            and "If you choose a method by this test table, its score is optimistic.",
+        )
 
     @property
     def provenance(self) -> str:

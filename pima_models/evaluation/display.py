@@ -7,7 +7,7 @@ import pandas as pd
 
 from pima_models.evaluation.metrics import METRICS, Confusion, Estimate, metric_words, show_metric
 from pima_models.evaluation.result import Result
-from pima_models.rendering.wording import counted
+from pima_models.rendering.wording import counted, sentences
 from pima_models.tables.table import Table
 
 
@@ -64,19 +64,17 @@ def lone_sentence(result: Result, name: str = "It") -> str:
 
 def provenance(result: Result) -> str:
     """What the scores were measured on, and which model is the one shown."""
-    sentences = [
+    return sentences(
         f"Measured on {result.measured_on}; the positive class is “{result.table.classes[1]}”.",
         result.aim_sentence,
         lone_sentence(result),
         f"Always answering the majority has {result.majority:.1%} accuracy.",
         f"Size: {show_size(result)}. Training took {show_seconds(result.seconds)}.",
-    ]
-    if len(result.folds) > 1:
-        sentences.append(
-            "Accuracy, AUC and size are means, the matrix is a sum, and the model shown is the "
-            f"first of the {len(result.folds)} that were trained."
-        )
-    return " ".join(filter(None, sentences + result.caveats))
+        len(result.folds) > 1
+        and "Accuracy, AUC and size are means, the matrix is a sum, and the model shown is the "
+        f"first of the {len(result.folds)} that were trained.",
+        *result.caveats,
+    )
 
 
 def rows_table(table: Table, positions: np.ndarray, **more: object) -> pd.DataFrame:

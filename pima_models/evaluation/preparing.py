@@ -10,26 +10,26 @@ import numpy as np
 from pima_models.core.clock import CLOCK
 from pima_models.core.memory import Memory
 from pima_models.evaluation.experiment import Experiment
-from pima_models.learning.estimator import Prepared, ReadableClassifier
+from pima_models.learning.estimator import PreparedFold, ReadableClassifier
 from pima_models.tables.recipe import Recipe
 from pima_models.tables.table import Table
 
 _BYTES_A_STEP = 10_000  # besides a schema's worth
 
 
-def reading_of(experiment: Experiment) -> tuple[Recipe, str]:
+def reading_of(experiment: Experiment) -> tuple[Recipe, Any]:
     """With this a model, once saved or exported, reads a file as its table was read."""
     table = experiment.table
     recipe = table.memory.recall("recipe", partial(Recipe.of, table), table.schema_bytes)
     return recipe, experiment.missing
 
 
-def prepared_fold(experiment: Experiment, train: np.ndarray, imputes: bool) -> Prepared:
+def prepared_fold(experiment: Experiment, train: np.ndarray, imputes: bool) -> PreparedFold:
     """For training rows at these positions, among those that the missing-value policy keeps."""
     table = experiment.table.prepared(experiment.missing)
     fold, size = sha256(train.astype(np.int32).data).digest(), table.schema_bytes + _BYTES_A_STEP
     learnt = table.memory.recall(fold, partial(_learnt_alike, table, train), size)
-    return Prepared(
+    return PreparedFold(
         learnt | {"reading_": reading_of(experiment)},
         table.encoded(learnt["schema_"], imputes).take(train, axis=0),
         table.labels[train].astype(int),

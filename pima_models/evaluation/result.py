@@ -98,10 +98,13 @@ class Result:
         cells = self.estimator.schema_.encode(self.table.frame.iloc[[position]], impute=False)
         return np.isnan(cells[0]) & self.estimator.imputes
 
+    def _pooled(self, name: str) -> np.ndarray:
+        """One of the folds' arrays, for all of them in turn."""
+        return np.concatenate([getattr(fold, name) for fold in self.folds])
+
     @cached_property
     def test(self) -> Metrics:
-        tested = np.concatenate([fold.test for fold in self.folds])
-        verdicts = np.concatenate([fold.scores for fold in self.folds]) > 0.5
+        tested, verdicts = self._pooled("test"), self._pooled("scores") > 0.5
         cells = cells_by_group(self.table.labels[tested], verdicts, self.tested_groups)
         return Metrics.over([f.on_test for f in self.folds], len(cells), cells)
 
@@ -115,7 +118,7 @@ class Result:
     @cached_property
     def tested_groups(self) -> np.ndarray:
         """For each line of `predictions`, a number from 0 up that is shared within a group."""
-        return pd.factorize(self.table.groups[np.concatenate([f.test for f in self.folds])])[0]
+        return pd.factorize(self.table.groups[self._pooled("test")])[0]
 
     @cached_property
     def repeated_rows(self) -> int:
@@ -213,8 +216,7 @@ class Result:
     @cached_property
     def predictions(self) -> pd.DataFrame:
         """A line for each time that a row was tested. `position` is its place in `table`."""
-        tested = np.concatenate([fold.test for fold in self.folds])
-        scores = np.concatenate([fold.scores for fold in self.folds])
+        tested, scores = self._pooled("test"), self._pooled("scores")
         numbers = np.arange(1, len(self.folds) + 1)
         return pd.DataFrame(
             {
@@ -223,7 +225,7 @@ class Result:
                 "label": self.table.labels[tested],
                 "verdict": (scores > 0.5).astype(np.int8),
                 "score": scores,
-                "risk": np.concatenate([fold.risks for fold in self.folds]),
+                "risk": self._pooled("risks"),
             }
         )
 

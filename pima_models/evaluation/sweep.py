@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from pima_models.core.errors import InputError
-from pima_models.core.parameters import Integer
+from pima_models.core.parameters import Integer, Parameter
 from pima_models.core.progress import Progress, is_lasting
 from pima_models.evaluation.axes import Axis
 from pima_models.evaluation.display import blind_sentence
@@ -92,19 +92,19 @@ class Plan:
     @property
     def warnings(self) -> list[str]:
         """Which varied parameters never act, and which edits some settings go without."""
-        method, sentences = self.experiment.entry, []
+        method, varied, found = self.experiment.entry, self.settings.values(), []
         for parameter in (method.parameter(axis.name) for axis in self.axes):
-            if not any(parameter.acts(each.settings) for each in self.settings.values()):
-                needs = (
-                    f"{other.label} is {' or '.join(map(other.show, values))}"
-                    for name, values in parameter.when.items()
-                    for other in [method.parameter(name)]
-                )
-                sentences.append(f"{parameter.label} has no effect unless {' and '.join(needs)}.")
+            if not any(parameter.acts(each.settings) for each in varied):
+                needs = (_one_of(method.parameter(k), v) for k, v in parameter.when.items())
+                found.append(f"{parameter.label} has no effect unless {' and '.join(needs)}.")
         for edit in map(method.parameter, self.experiment.parameters):
-            if edit.basis and any(edit.name not in e.parameters for e in self.settings.values()):
-                sentences.append(f"{edit.label} hold only at the settings they were made for.")
-        return sentences
+            if edit.basis and any(edit.name not in each.parameters for each in varied):
+                found.append(f"{edit.label} hold only at the settings they were made for.")
+        return found
+
+
+def _one_of(parameter: Parameter, values: tuple[Any, ...]) -> str:
+    return f"{parameter.label} is {' or '.join(map(parameter.show, values))}"
 
 
 class Trial(NamedTuple):

@@ -8,13 +8,13 @@ from pima_models.core.errors import InputError
 from pima_models.core.progress import Progress
 from pima_models.evaluation.experiment import Experiment
 from pima_models.evaluation.metrics import METRICS
+from pima_models.evaluation.preparing import reading_of
 from pima_models.evaluation.result import Result
 from pima_models.evaluation.runner import run, train_on_all
 from pima_models.keeping.families import kind_of
 from pima_models.keeping.model import KeptModel
 from pima_models.keeping.training import Expected
 from pima_models.learning.estimator import ReadableClassifier
-from pima_models.tables.recipe import Recipe
 
 
 def cross_validated(experiment: Experiment) -> Experiment:
@@ -60,9 +60,9 @@ def train_final(
 
 def kept_from(fitted: ReadableClassifier, experiment: Experiment) -> KeptModel:
     """A classifier that was fitted in an experiment, with how that read its table."""
-    kept, recipe = KeptModel.of(fitted), Recipe.of(experiment.table)
+    kept, (recipe, missing) = KeptModel.of(fitted), reading_of(experiment)
     training = kept.training.model_copy(update={"title": experiment.title})
-    return replace(kept, recipe=recipe, missing=experiment.missing, training=training)
+    return replace(kept, recipe=recipe, missing=missing, training=training)
 
 
 def _outlook(result: Result) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 from typing import Any, Literal
 
 from pima_models.core.shapes import Count, Shape, Share
+from pima_models.evaluation.metrics import metric_words, show_metric
 from pima_models.rendering.wording import counted, sentences
 
 Policy = Literal["impute", "drop", "zeros"]
@@ -25,8 +26,8 @@ class Expected(Shape):
     @property
     def sentence(self) -> str:
         figures = [
-            f"{_show(name, value)} {'AUC' if name == 'auc' else name.replace('_', ' ')} "
-            f"({_show(name, low)} to {_show(name, high)})"
+            f"{show_metric(name, value)} {metric_words(name)} "
+            f"({show_metric(name, low)} to {show_metric(name, high)})"
             for name, (value, low, high) in self.main_scores.items()
         ]
         return (
@@ -64,7 +65,3 @@ class Training(Shape):
         if self.expected:
             return sentences(self.expected.sentence, *self.expected.caveats)
         return sentences("It has no cross-validated score.", self.unscored)
-
-
-def _show(metric: str, value: float) -> str:
-    return f"{value:.3f}" if metric == "auc" else f"{value:.1%}"

@@ -65,7 +65,7 @@ class Learnt(Generic[Details]):
     edited_parts: Hashable = None  # the learnt parts, if the user's edits single some of them out
 
 
-class Prepared(NamedTuple):
+class PreparedFold(NamedTuple):
     """A fold's training rows, once the part of a fit that is alike for all methods is done."""
 
     attributes: Mapping[str, Any]  # the fitted ones that this part gives
@@ -156,7 +156,7 @@ class ReadableClassifier(Predictor, ClassifierMixin, BaseEstimator, Generic[Deta
         blank._learn_table(blank._validated(frame, labels, reset=True), labels, classes)
         return {name: value for name, value in vars(blank).items() if name not in parameters}
 
-    def fit_prepared(self, fold: Prepared, progress: Progress[Self] | None = None) -> Self:
+    def fit_prepared(self, fold: PreparedFold, progress: Progress[Self] | None = None) -> Self:
         """The rest of `fit`."""
         trainer = self._trainer()
         trainer.__dict__.update(fold.attributes)

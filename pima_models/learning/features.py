@@ -48,9 +48,12 @@ class Features:
                 found.append((name, position, level, share, (share * (1 - share)) ** 0.5))
         names, *numbers = zip(*found, strict=True)
         sources, levels, centre, spreads = map(np.array, numbers)
-        if not standardised:
-            centre, spreads = np.zeros((2, len(names)))
-        return cls(list(names), sources, levels * 1.0, centre, np.where(spreads > 0, spreads, 1.0))
+        spread = np.where(spreads > 0, spreads, 1.0)
+        features = cls(list(names), sources, levels * 1.0, centre, spread)
+        return features if standardised else features.unscaled()
+
+    def unscaled(self) -> "Features":
+        return replace(self, centre=np.zeros(len(self.names)), spread=np.ones(len(self.names)))
 
     def only(self, kept: Sequence[int] | np.ndarray) -> "Features":
         parts = self.sources, self.levels, self.centre, self.spread

@@ -61,9 +61,8 @@ def _layers(chain: Chain, replay: Replay) -> Iterator[Step]:
 
     def scene(count: int) -> Scene:
         drawn, shown = Scene(), dict(list(columns.items())[:count])
-        heads = {", ".join(v.name for v in variables): 550.0} | {
-            n: w for n, (w, _) in shown.items()
-        }
+        heads = {", ".join(v.name for v in variables): 550.0}
+        heads |= {name: width for name, (width, _) in shown.items()}
         drawn.table(heads, list(zip(names, *(cells for _, cells in shown.values()), strict=True)))
         return drawn
 

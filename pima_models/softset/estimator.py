@@ -84,8 +84,7 @@ class _SoftSetClassifier(ReadableClassifier[None]):
 
     def _scaled(self, inputs: Features, matrix: np.ndarray) -> Features:
         if self.scaling == "raw":
-            count = len(inputs.names)
-            return replace(inputs, centre=np.zeros(count), spread=np.ones(count))
+            return inputs.unscaled()
         values = inputs.raw(matrix)
         if self.scaling == "minmax":
             centre, spread = values.min(axis=0), np.ptp(values, axis=0)
