@@ -7,7 +7,7 @@ import numpy as np
 from pima_models.core.schema import Schema
 from pima_models.learning.bins import Bins, even_cuts, roundest
 from pima_models.learning.features import commonest_levels
-from pima_models.wbbn.kernels import purest_cuts
+from pima_models.wbbn.kernels.cutting import purest_cuts
 
 # Inclusive upper edges that give LUCS-KDD's file pima.D38.N768.C2.
 LUCS_KDD_CUTS = {

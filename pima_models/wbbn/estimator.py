@@ -113,7 +113,6 @@ class Training:
     def __init__(self, settings: WeightedNetwork, rows: Rows) -> None:
         self.rows, matrix, labels = rows, rows.matrix, rows.labels
         self.settings, self.schema = settings, settings.schema_
-        self.matrix, self.labels = matrix, labels
         bins = learn_bins(self.schema, matrix, labels, settings.binning, settings.bins)
         codes = bin_rows(bins, matrix)
         self.pairs = weigh_pairs(bins, codes, labels, self._given_weights(bins))
@@ -163,10 +162,10 @@ class Training:
 
     def _lists(self) -> Iterator[RuleModel]:
         rules = self._readable(self.lifted.ranked()[: self.settings.strong_rules])
-        matched = np.zeros(len(self.labels))
+        rows, matched = self.rows, np.zeros(len(self.weights))
         for count, rule in enumerate(rules, start=1):
-            matched = np.maximum(matched, self.ramps.degrees(rule.conditions, self.matrix))
-            kept, otherwise = rules[:count], unmatched_rate(matched, self.labels, self.rows.weights)
+            matched = np.maximum(matched, self.ramps.degrees(rule.conditions, rows.matrix))
+            kept, otherwise = rules[:count], unmatched_rate(matched, rows.labels, rows.weights)
             yield RuleList(self.schema, kept, (), otherwise, ramps=self._ramps(kept))
 
     def _sums(self) -> Iterator[RuleModel]:
@@ -201,10 +200,10 @@ class Training:
             self.notices.append(advice.TOO_WEAK)
 
     def learnt(self) -> Learnt:
-        settings = self.settings
-        model = self.rows.aimed(replace(self.history[-1], notices=tuple(self.notices)))
+        settings, rows = self.settings, self.rows
+        model = rows.aimed(replace(self.history[-1], notices=tuple(self.notices)))
         network = learn_network(
-            model, self.matrix, self.labels, self.weights, settings.min_confidence
+            model, rows.matrix, rows.labels, self.weights, settings.min_confidence
         )
         levels = self.miner.levels[: len(self.alive)]
         partials = partial_rules(levels, self.alive, settings.min_confidence, MOST_LISTED)
@@ -223,9 +222,9 @@ class Training:
             MULTI_ATTRIBUTE: together([r for _, r in partials[1:]]).ranked()[:MOST_LISTED],
         }
         if settings.network_decides or not network.ramps:  # blending a large table's lines is slow
-            network = self.rows.aimed(network)
+            network = rows.aimed(network)
         mined = self.conditions, self.ramps, stages, listed
-        findings = Findings(self.pairs, self.rows.emphasis, *mined, network, self.remedy)
+        findings = Findings(self.pairs, rows.emphasis, *mined, network, self.remedy)
         if settings.network_decides:
             return Learnt(network, findings)
         return Learnt(model, findings, list(enumerate([*self.history[:-1], model])))

@@ -2,15 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby
 from math import inf, nextafter
 
 import numpy as np
 
 from pima_models.learning.bins import Condition
-from pima_models.wbbn.kernels import Grades, set_degrees, tally_degrees
+from pima_models.wbbn.kernels.degrees import Grades, set_degrees, tally_degrees
+from pima_models.wbbn.kernels.tallying import Siblings
 from pima_models.wbbn.mining import Records
 from pima_models.wbbn.ramps import Ramps
+
+_BLOCK_CELLS = 100_000  # degrees that are worked out at once
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,12 +23,18 @@ class GradedRecords(Records):
 
     grades: Grades
 
+    @cached_property
+    def _siblings(self) -> Siblings:
+        return Siblings.room_for(self.codes, self.grades.at_knots.shape[1] - 1, 4)
+
     def visited(self, supports: np.ndarray) -> float:
         return len(supports) * len(self.weights)  # a row costs as much, however small its degree
 
     def tally(self, sets: np.ndarray, amounts: np.ndarray) -> np.ndarray:
         sums = np.empty((len(sets), 2))
-        tally_degrees(sets, self.grades, self.covers, amounts, sums)
+        tally_degrees(
+            sets, self.conditions, self.covers, self.grades, amounts, self._siblings, sums
+        )
         return sums
 
     def meeting(self, sets: np.ndarray) -> np.ndarray:
@@ -54,10 +64,12 @@ def graded_records(
     columns = np.array([[condition.position] for condition in conditions], np.int32)
     grades = Grades(columns[:, 0], at_knots, knots, onward)
     covers = np.zeros((len(lines) + 1, (len(matrix) + 63) // 64), np.int64)
-    for member, bits in enumerate(covers.view(np.uint8)):
-        single = np.array([[member if member < len(lines) else -1]], np.int32)
-        packed = np.packbits(set_degrees(single, grades) > 0, bitorder="little")
-        bits[: len(packed)] = packed
+    singles = np.append(np.arange(len(lines)), -1).astype(np.int32)[:, None]
+    step = _BLOCK_CELLS // len(matrix) + 1
+    for start in range(0, len(singles), step):
+        met = set_degrees(singles[start : start + step], grades) > 0
+        packed = np.packbits(met, axis=1, bitorder="little")
+        covers.view(np.uint8)[start : start + step, : packed.shape[1]] = packed
     return GradedRecords(knots, np.eye(2)[labels] * weights[:, None], columns, covers, grades)
 
 

@@ -3,12 +3,14 @@
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from math import ulp
 from typing import NamedTuple
 
 import numpy as np
 
 from pima_models.learning.kernels.merging import distinct_rows
-from pima_models.wbbn.kernels import join, mark_covers, tally
+from pima_models.wbbn.kernels.joining import join
+from pima_models.wbbn.kernels.tallying import Siblings, mark_covers, tally
 
 MOST_SETS = 1_000_000  # frequent sets and candidates together, which bounds the memory
 MOST_WORK = 4e9  # visits to a row in all, which bounds the time to some seconds
@@ -20,7 +22,8 @@ _Candidates = tuple[np.ndarray, np.ndarray, float]
 
 
 def reaches(value: np.ndarray, threshold: float) -> np.ndarray:
-    return (value >= threshold * (1 - ROUNDING)) & (value > 0)
+    """Nothing reaches a threshold with a value of 0."""
+    return value >= max(threshold * (1 - ROUNDING), ulp(0))
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +64,10 @@ class Records:
     def shares(self) -> np.ndarray:
         return self.weights / self.weights.sum()
 
+    @cached_property
+    def _siblings(self) -> Siblings:
+        return Siblings.room_for(self.codes, self.conditions[:, 2].max(initial=0), 2)
+
     @property
     def priors(self) -> np.ndarray:
         return self.shares.sum(axis=0)
@@ -72,7 +79,7 @@ class Records:
     def tally(self, sets: np.ndarray, amounts: np.ndarray) -> np.ndarray:
         """For each set, the sums of two amounts over the distinct rows that meet it."""
         sums = np.empty((len(sets), 2))
-        tally(sets, self.conditions, self.covers, self.codes, amounts, sums)
+        tally(sets, self.conditions, self.covers, self.codes, amounts, self._siblings, sums)
         return sums
 
     def meeting(self, sets: np.ndarray) -> np.ndarray:
@@ -122,10 +129,12 @@ class Miner:
             support = yield from self._count(sets, work)
             if self.counted is not None:
                 self.counted.append(Level(sets, subsets, support))
-            kept = np.flatnonzero(reaches(support[:, 0] + support[:, 1], self.min_support))
+            kept = reaches(support[:, 0] + support[:, 1], self.min_support).nonzero()[0]
             if not len(kept):
                 return
-            self.levels.append(Level(*(part.take(kept, 0) for part in (sets, subsets, support))))
+            self.levels.append(
+                Level(sets.take(kept, 0), subsets.take(kept, 0), support.take(kept, 0))
+            )
             candidates = self._candidates() if len(self.levels) < self.longest else None
 
     def _count(self, sets: np.ndarray, work: float) -> Generator[float, None, np.ndarray]:
@@ -135,16 +144,18 @@ class Miner:
             parts.append(self.records.tally(some, self.records.shares))
             self._work += work / steps
             yield self._work / self.most_work
-        return np.concatenate(parts)
+        return np.concatenate(parts) if steps > 1 else parts[0]
 
     def _candidates(self) -> _Candidates | None:
         sets, subsets, support = self.levels[-1]
         below = len(self.levels[-2].sets) if len(self.levels) > 1 else 1
         siblings = np.bincount(subsets[:, -1], minlength=below)
-        most = int(siblings @ (siblings - 1)) // 2
+        most = (int(siblings.dot(siblings)) - len(sets)) // 2
         if most + sum(len(level.sets) for level in self.levels) <= self.most_sets:
             joined, links = np.empty((2, most, sets.shape[1] + 1), np.int32)
             count = join(sets, subsets, siblings, self.records.conditions, joined, links)
+            if not count:
+                return None
             # One visit to a set's rows serves all the bins of a column that extends it.
             visits = self.records.visited(support.take(links[:count, -1], 0))
             work = visits * min(1.0, len(self.records.codes) / len(self.levels[0].sets))

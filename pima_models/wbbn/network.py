@@ -15,7 +15,7 @@ from pima_models.learning.bins import Bins, bin_rows
 from pima_models.learning.kernels.merging import distinct_rows
 from pima_models.rendering.wording import beside
 from pima_models.wbbn.diagram import network_diagram
-from pima_models.wbbn.kernels import blend_lines
+from pima_models.wbbn.kernels.degrees import blend_lines
 from pima_models.wbbn.mining import reaches
 from pima_models.wbbn.model import Rule, RuleModel
 

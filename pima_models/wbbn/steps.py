@@ -85,7 +85,7 @@ def _ramps(replay: Replay, training: Training) -> Step:
     ramps, read = training.ramps, replay.fitted.model_.cuts()
     position = min((at for at, _ in ramps.reaches), key=lambda at: [*read, at].index(at))
     bins = training.pairs.bins[position]
-    values, own = training.matrix[:, position], replay.row[[position]]
+    values, own = replay.rows.matrix[:, position], replay.row[[position]]
     ends = [end for cut in bins.cuts for end in ramps.ends(position, cut)]
     xs = np.unique([values.min(), values.max(), *ends, *np.nextafter(ends, np.inf)])
     xs = xs.clip(values.min(), values.max())

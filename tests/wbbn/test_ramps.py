@@ -57,7 +57,9 @@ def test_mining_finds_the_sets_and_supports_of_a_plain_loop(seed, overlap, open_
         for members in combinations(range(len(made.conditions)), length):
             conditions, support = [made.conditions[i] for i in members], [0.0, 0.0]
             if len({condition.position for condition in conditions}) == length:
-                for row, label, weight in zip(made.matrix, made.labels, made.weights, strict=True):
+                for row, label, weight in zip(
+                    made.rows.matrix, made.rows.labels, made.weights, strict=True
+                ):
                     support[label] += weight * degree(conditions, made.ramps, row)
                 if sum(support) / made.weights.sum() >= 0.03:
                     expected[members] = pytest.approx(support / made.weights.sum())
@@ -71,7 +73,7 @@ def test_mining_finds_the_sets_and_supports_of_a_plain_loop(seed, overlap, open_
 def test_a_values_degrees_sum_to_one_and_no_ramp_passes_the_training_values(seed, overlap):
     made = training_of(seed, overlap=overlap, open_ended=False, bins=8)
     for bins in (bins for bins in made.pairs.bins if bins.cuts):
-        values, at = made.matrix[:, bins.position], bins.position
+        values, at = made.rows.matrix[:, bins.position], bins.position
         degrees = [made.ramps.degree(bins.condition(k, k), values) for k in range(bins.count)]
         np.testing.assert_allclose(sum(degrees), 1, atol=1e-5)
         assert degrees[0][values.argmin()] == pytest.approx(1, abs=1e-5)
@@ -97,7 +99,9 @@ def test_with_no_overlap_it_is_wbbn(preset, name, changes):
 @each_preset
 def test_counting_degrees_at_sharp_cuts_is_counting_rows(preset):
     made = training_of(5, preset=preset, overlap=0)
-    graded = graded_records(made.conditions, SHARP, made.matrix, made.labels, made.weights)
+    graded = graded_records(
+        made.conditions, SHARP, made.rows.matrix, made.rows.labels, made.weights
+    )
     both = (Miner(records, 0.05, 3).mine() for records in (graded, made.records))
     for ours, theirs in zip(*both, strict=True):
         np.testing.assert_array_equal(ours.sets, theirs.sets)
