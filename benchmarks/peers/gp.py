@@ -4,20 +4,29 @@ import operator
 import random
 import tracemalloc
 from collections.abc import Callable, Iterator
+from functools import partial
+from math import inf, sqrt
 from statistics import fmean, median
+from time import perf_counter
+from typing import Any
+from unittest.mock import patch
 
 import numpy as np
+import pyoperon
 from deap import algorithms, base, gp, tools
 from gplearn.genetic import SymbolicRegressor as Gplearn
 from pyoperon.sklearn import SymbolicRegressor as Operon
 
-from benchmarks.timing import Race, seconds
+from benchmarks.timing import Race, seconds, show_time
 from pima_models import load_table, make_model
 
 POPULATION = GENERATIONS = 100
+MOST_GENERATIONS = 5000  # that ours allows
+OPTIMISER_STEPS = (0, 1, 5)  # of Levenberg-Marquardt, on the coefficients of each new tree
 
 # Trains on (inputs, outcome, seed), and gives a function for the equation's values on them.
 Fit = Callable[[np.ndarray, np.ndarray, int], Callable[[], np.ndarray]]
+Curve = list[tuple[float, float]]  # the time and the least training error, at each generation
 
 
 def races() -> Iterator[Race]:
@@ -34,6 +43,77 @@ def races() -> Iterator[Race]:
             note = f"training RMS error {our_error:.4f} against {error:.4f}; peak {memory:,.0f} MB"
             note += "" if our_error < error and memory < 1000 else " (missed)"
             yield Race(f"GP, 100 × 100, {rows:,} rows", peer, ours, theirs, least, note)
+    yield from _races_to_an_error(500, seeds=5, budget=3)
+    yield from _races_to_an_error(100_000, seeds=3, budget=20)
+
+
+def _races_to_an_error(rows: int, seeds: int, budget: int) -> Iterator[Race]:
+    """The median time, over the seeds, until the training error first gets down to a common level.
+
+    Operon sets the level. It runs for `budget` seconds at each setting of its optimiser, and the
+    level is the least median error of any setting: once after a tenth of that time, and once at the
+    end. It is then timed at the setting that gets there first. Both start from arrays and run for
+    as many generations as they need. Our time is a whole fit's; Operon's leaves out its finishing.
+    """
+    inputs, outcome = _table(rows)
+    curves = {
+        steps: [_operon_curve(inputs, outcome, seed, steps, budget) for seed in range(seeds)]
+        for steps in OPTIMISER_STEPS
+    }
+    for allowed in (budget / 10, budget):
+        level = min(median(_error_at(curve, allowed) for curve in own) for own in curves.values())
+        theirs = {
+            steps: median(_time_to(curve, level) for curve in own) for steps, own in curves.items()
+        }
+        ours = [_our_time_to(inputs, outcome, seed, level) for seed in range(seeds)]
+        each = ", ".join(
+            f"{steps}: {show_time(time) if time < inf else f'over {budget} s'}"
+            for steps, time in theirs.items()
+        )
+        note = f"our slowest seed {show_time(max(ours))}; Operon by its optimiser's steps, {each}"
+        work = f"GP to a training RMS error of {level:.4f}, {rows:,} rows"
+        yield Race(work, "pyoperon at its best", median(ours), min(theirs.values()), 5.0, note)
+
+
+def _error_at(curve: Curve, allowed: float) -> float:
+    return min((error for time, error in curve if time <= allowed), default=inf)
+
+
+def _time_to(curve: Curve, level: float) -> float:
+    return min((time for time, error in curve if error <= level), default=inf)
+
+
+def _our_time_to(inputs: np.ndarray, outcome: np.ndarray, seed: int, level: float) -> float:
+    fit = partial(_ours, inputs, outcome, seed, generations=MOST_GENERATIONS, error_tolerance=level)
+    # The equation is judged as it is printed, with rounded weights.
+    return seconds(fit, 3, warm_up=False) if _error(fit()(), outcome) < level + 1e-5 else inf
+
+
+def _operon_curve(
+    inputs: np.ndarray, outcome: np.ndarray, seed: int, steps: int, budget: int
+) -> Curve:
+    curve, spread = [], outcome.std()
+
+    class Watched(pyoperon.GeneticProgrammingAlgorithm):
+        """The scikit-learn class has no way to hand on a callback."""
+
+        def Run(self, generator: Any, _: None, *rest: Any) -> None:
+            def note() -> None:  # its fitness is -R²
+                error = spread * sqrt(1 + self.BestModel.GetFitness(0))
+                curve.append((perf_counter() - start, error))
+
+            super().Run(generator, note, *rest)
+
+    limits = {"max_time": budget, "generations": 10**6, "max_evaluations": 10**12}
+    with patch.object(pyoperon, "GeneticProgrammingAlgorithm", Watched):
+        start = perf_counter()
+        values = _operon(inputs, outcome, seed, optimizer_iterations=steps, **limits)
+    assert abs(_error(values(), outcome) - curve[-1][1]) < 1e-3
+    return curve
+
+
+def _error(values: np.ndarray, outcome: np.ndarray) -> float:
+    return sqrt(np.mean((values - outcome) ** 2))
 
 
 def _table(rows: int) -> tuple[np.ndarray, np.ndarray]:
@@ -54,7 +134,7 @@ def _timed(fit: Fit, inputs: np.ndarray, outcome: np.ndarray, seeds: int) -> tup
         fitted.append(fit(inputs, outcome, len(fitted)))
 
     time = median(seconds(fit_next_seed, repeats=1, warm_up=False) for _ in range(seeds))
-    return time, fmean(np.sqrt(np.mean((values() - outcome) ** 2)) for values in fitted)
+    return time, fmean(_error(values(), outcome) for values in fitted)
 
 
 def _peak_megabytes(inputs: np.ndarray, outcome: np.ndarray) -> float:
@@ -66,13 +146,17 @@ def _peak_megabytes(inputs: np.ndarray, outcome: np.ndarray) -> float:
     return peak / 1e6
 
 
-def _ours(inputs: np.ndarray, outcome: np.ndarray, seed: int) -> Callable[[], np.ndarray]:
+def _ours(
+    inputs: np.ndarray, outcome: np.ndarray, seed: int, **changes: Any
+) -> Callable[[], np.ndarray]:
     # The peers swap subtrees, which makes new trees to evaluate. Swapping whole genes makes none.
-    fitted = make_model("gp", "paper", seed, high_level_share=0.2).fit(inputs, outcome)
+    fitted = make_model("gp", "paper", seed, high_level_share=0.2, **changes).fit(inputs, outcome)
     return lambda: fitted.model_.outputs(inputs)
 
 
-def _operon(inputs: np.ndarray, outcome: np.ndarray, seed: int) -> Callable[[], np.ndarray]:
+def _operon(
+    inputs: np.ndarray, outcome: np.ndarray, seed: int, **changes: Any
+) -> Callable[[], np.ndarray]:
     fitted = Operon(
         allowed_symbols="add,sub,mul,constant,variable",
         population_size=POPULATION,
@@ -82,7 +166,8 @@ def _operon(inputs: np.ndarray, outcome: np.ndarray, seed: int) -> Callable[[], 
         optimizer_iterations=0,
         n_threads=1,
         random_state=seed,
-    ).fit(inputs, outcome.astype(float))
+    )
+    fitted.set_params(**changes).fit(inputs, outcome.astype(float))
     return lambda: fitted.predict(inputs)
 
 
@@ -97,14 +182,14 @@ def _gplearn(inputs: np.ndarray, outcome: np.ndarray, seed: int) -> Callable[[],
     return lambda: fitted.predict(inputs)
 
 
-class _Error(base.Fitness):
+class _Fitness(base.Fitness):
     weights = (-1.0,)
 
 
 class _Tree(gp.PrimitiveTree):
     def __init__(self, nodes: list) -> None:
         super().__init__(nodes)
-        self.fitness = _Error()
+        self.fitness = _Fitness()
 
 
 _PRIMITIVES = gp.PrimitiveSet("equation", 8)
@@ -121,7 +206,7 @@ def _deap(inputs: np.ndarray, outcome: np.ndarray, seed: int) -> Callable[[], np
         return gp.compile(tree, _PRIMITIVES)(*columns)
 
     toolbox = base.Toolbox()
-    toolbox.register("evaluate", lambda tree: (np.sqrt(np.mean((values(tree) - outcome) ** 2)),))
+    toolbox.register("evaluate", lambda tree: (_error(values(tree), outcome),))
     toolbox.register("select", tools.selTournament, tournsize=2)
     toolbox.register("mate", gp.cxOnePoint)
     toolbox.register("subtree", gp.genHalfAndHalf, min_=0, max_=2)
