@@ -49,7 +49,7 @@ class C45Classifier(ReadableClassifier[Growth]):
 
     def own_tree(self, rows: Rows) -> OwnTree:
         """The tests that were built by hand, or none, on these rows."""
-        growing = self._settings(rows, 1.0), self.most_leaves * self.prune, self.grouping
+        growing = self._settings(rows), self.most_leaves * self.prune, self.grouping
         return OwnTree(
             self.built or [], self.schema_, rows.matrix, rows.labels, rows.weights, *growing
         )
@@ -76,7 +76,7 @@ class C45Classifier(ReadableClassifier[Growth]):
 
         mixed = max(self.top_up - len(labels), 0)
         share = len(labels) / (2 * len(labels) + mixed) if mixed else 1.0
-        settings = self._settings(rows, 1.0)
+        settings = self._settings(rows)
         for done, alone in grow_in_steps(matrix, cut_schema, labels, settings, rows.weights, notes):
             yield share * done, partial(learnt, alone)
         if mixed:
@@ -88,11 +88,11 @@ class C45Classifier(ReadableClassifier[Growth]):
             plain, smooth = learnt(alone), learnt(helped, mixed)
             yield 1.0, lambda: plain if _is_clearly_better(plain.model, smooth.model) else smooth
 
-    def _settings(self, rows: Rows, enlargement: float) -> Settings:
+    def _settings(self, rows: Rows, enlargement: float = 1.0) -> Settings:
+        smallest_leaf = max(self.smallest_leaf, self.leaf_share * rows.weights.sum())
         return Settings(
             confidence=self.confidence,
-            smallest_leaf=max(self.smallest_leaf, self.leaf_share * rows.weights.sum())
-            * enlargement,
+            smallest_leaf=smallest_leaf * enlargement,
             by_risk=self.prune_by == "risk",
             prune=self.prune,
             raising=self.raising,

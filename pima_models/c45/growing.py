@@ -67,8 +67,7 @@ def grow_in_steps(
 ) -> Iterator[tuple[float, Callable[[], Tree]]]:
     """The share of the work that is done, and a function that gives the tree as it stands."""
     weights = np.ones(len(labels)) if weights is None else weights
-    builder = _Builder(Ranked.of(matrix, schema, labels), schema, settings, Batch.root(weights))
-    builder.notes = notes
+    builder = _Builder(matrix, schema, labels, settings, weights, notes)
     for done in builder.grow():
         yield _GROWING * done, builder.tree
     if settings.prune and settings.by_risk:
@@ -83,18 +82,25 @@ def weigh_inputs(
     matrix: np.ndarray, schema: Schema, labels: np.ndarray, settings: Settings, weights: np.ndarray
 ) -> np.ndarray:
     """What is weighed in choosing the first test of these rows, as in `Search.figures`."""
-    builder = _Builder(Ranked.of(matrix, schema, labels), schema, settings, Batch.root(weights))
+    builder = _Builder(matrix, schema, labels, settings, weights)
     return builder.figures(builder.root, Tally.room_for(builder.rows))
 
 
 class _Builder:
-    notes: Notes | None = None
-
-    def __init__(self, table: Ranked, schema: Schema, settings: Settings, root: Batch) -> None:
-        self.table, self.schema, self.settings = table, schema, settings
-        self.root, self.rows = root, len(table.labels)
+    def __init__(
+        self,
+        matrix: np.ndarray,
+        schema: Schema,
+        labels: np.ndarray,
+        settings: Settings,
+        weights: np.ndarray,
+        notes: Notes | None = None,
+    ) -> None:
+        self.table, self.schema = Ranked.of(matrix, schema, labels), schema
+        self.settings, self.notes = settings, notes
+        self.root, self.rows = Batch.root(weights), len(labels)
         self.nodes, self.size = Nodes.blank(256, len(schema.classes)), 1
-        count_classes(table.labels, root, self.nodes.counts)
+        count_classes(self.table.labels, self.root, self.nodes.counts)
 
     def grow(self) -> Iterator[float]:
         search, tally = self._search(), Tally.room_for(self.rows)
@@ -238,8 +244,7 @@ def _too_big(limit: str) -> InputError:
 
 def _losses(counts: np.ndarray, by_risk: bool) -> np.ndarray:
     """Each node's errors as a leaf, or else its entropy times its rows."""
-    totals = counts.sum(axis=1)
-    return entropies(counts) if by_risk else totals - counts.max(axis=1)
+    return entropies(counts) if by_risk else counts.sum(axis=1) - counts.max(axis=1)
 
 
 def entropies(counts: np.ndarray) -> np.ndarray:

@@ -32,9 +32,18 @@ class Tree(Structure, ReadableModel):
 
     def with_cutoff(self, cutoff: float) -> Self:
         if cutoff <= 0:  # even a leaf without a case must say positive, so none can be kept
-            root = {name: getattr(self, name)[:1] for name in ("column", "threshold", "counts")}
-            return replace(self, width=self.width[:1] * 0, emphasis=(0, 1), **root)
+            return replace(self.down_to(0, 1), emphasis=(0, 1))
         return replace(self, emphasis=(cutoff, 1 - cutoff))
+
+    def down_to(self, start: int, end: int) -> Self:
+        """The tree down to the level of the nodes from `start` to `end`, which become leaves."""
+        return replace(
+            self,
+            column=self.column[:end],
+            threshold=self.threshold[:end],
+            width=np.pad(self.width[:start], (0, end - start)),
+            counts=self.counts[:end],
+        )
 
     def probabilities(self, matrix: np.ndarray) -> np.ndarray:
         shares = self.emphasised(self.shares(matrix))
@@ -134,7 +143,5 @@ class Levels(Sequence[tuple[int, Tree]]):
         return len(self.starts) - 1
 
     def __getitem__(self, place: Any) -> Any:
-        depth, tree = range(len(self))[place], self.tree
-        start, end = self.starts[depth : depth + 2]
-        parts = {name: getattr(tree, name)[:end] for name in ("column", "threshold", "counts")}
-        return depth, replace(tree, width=np.pad(tree.width[:start], (0, end - start)), **parts)
+        depth = range(len(self))[place]
+        return depth, self.tree.down_to(*self.starts[depth : depth + 2])

@@ -83,7 +83,7 @@ class Structure:
         return self._winners(self.emphasised(self.routes.shares))
 
     def children(self, node: int) -> range:
-        return range(self.first[node], self.routes.first[node] + self.width[node])
+        return range(self.first[node], self.first[node] + self.width[node])
 
     def condition(self, node: int) -> Condition:
         """The test that leads from the node's parent to it."""

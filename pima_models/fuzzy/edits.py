@@ -143,12 +143,8 @@ def _rule(system: FuzzySystem, edit: RuleEdit) -> Rule:
 
 
 def _edit(system: FuzzySystem, rule: Rule, learnt: Rule | None) -> dict[str, Any]:
-    variables = system.variables
     return RuleEdit(
-        when={
-            variables[i].name: [variables[i].sets[each].name for each in sets]
-            for i, sets in rule.conditions
-        },
+        when=rule.names(system.variables),
         then=system.schema.classes[rule.conclusion],
         join=rule.join,
         weight=None if learnt and learnt.weight == rule.weight else rule.weight,

@@ -119,12 +119,7 @@ def _sets(variable: Variable) -> dict[str, list]:
 
 
 def _rule(system: FuzzySystem, rule: Rule, weight: float) -> str:
-    variables = system.variables
-    conditions = {
-        variables[position].name: [variables[position].sets[each].name for each in sets]
-        for position, sets in rule.conditions
-    }
-    return repr((int(rule.conclusion), weight, rule.join, conditions))
+    return repr((int(rule.conclusion), weight, rule.join, rule.names(system.variables)))
 
 
 SOURCES = {FuzzyModel: system_source}

@@ -5,6 +5,7 @@ only where that raises the training rows' log-likelihood by more than a price.
 """
 
 from collections.abc import Iterator, Sequence
+from functools import reduce
 
 import numpy as np
 
@@ -85,7 +86,8 @@ class Learner:
             self._put(position, variable)
             if (loss := self.vote.loss()) < least:
                 kept, least = variable, loss
-        self._put(position, kept)
+        if self.variables[position] is not kept:
+            self._put(position, kept)
         self.vote.fit()
 
     def _put(self, position: int, variable: Variable) -> None:
@@ -97,7 +99,7 @@ class Learner:
 
     def _strength(self, premise: Premise) -> np.ndarray:
         lines = [self.degrees[variable][each] for variable, each in premise]
-        return np.minimum.reduce(lines) if lines else np.ones(len(self.matrix))
+        return reduce(np.minimum, lines) if lines else np.ones(len(self.matrix))
 
 
 def _moved(variable: Variable, peak: int, stops: list[float]) -> Iterator[Variable]:

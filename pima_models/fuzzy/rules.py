@@ -52,6 +52,13 @@ class Rule:
         either = self.join == "or" and len(conditions) == 1
         return conditions, "and" if either else self.join, self.conclusion
 
+    def names(self, variables: Sequence[Variable]) -> dict[str, list[str]]:
+        """The name of each condition's input, and those of its sets."""
+        return {
+            variables[position].name: [variables[position].sets[each].name for each in sets]
+            for position, sets in self.conditions
+        }
+
     def premise(self, variables: Sequence[Variable]) -> str:
         parts = [condition.text(variables) for condition in self.conditions]
         if isinstance(self.join, int):

@@ -80,10 +80,8 @@ class MultigeneClassifier(ReadableClassifier[Front]):
 
     def start(self, rows: Rows, seed: int) -> tuple[Search, Callable[[Record], Equation]]:
         """The search, and the way from its records to equations."""
-        terminals, random = (
-            learn_terminals(self.schema_, rows.matrix, self.inputs),
-            default_rng(seed),
-        )
+        terminals = learn_terminals(self.schema_, rows.matrix, self.inputs)
+        random = default_rng(seed)
         settings = self._settings(len(terminals), random)
         terminals, founder = self._own_genes(terminals, rows)
         if (depth := max((int(g[:, LEVEL].max()) + 1 for g in founder), default=0)) > MOST_DEPTH:
@@ -119,9 +117,8 @@ class MultigeneClassifier(ReadableClassifier[Front]):
 
     def _train(self, rows: Rows, seed: int) -> Iterator[Checkpoint]:
         if is_finished(self.built):
-            terminals, genes = self._own_genes(
-                learn_terminals(self.schema_, rows.matrix, None), rows
-            )
+            every = learn_terminals(self.schema_, rows.matrix, None)
+            terminals, genes = self._own_genes(every, rows)
             own = weighed(self._equations(terminals, rows, default_rng(seed)), genes, rows)
             yield 1.0, lambda: Learnt(rows.aimed(own), Front())
             return

@@ -19,7 +19,7 @@ from pima_models.core.shapes import (
     require,
 )
 from pima_models.gp.algebra import BRACKET, GREATER, Factor, Sum, Term
-from pima_models.gp.kernels.genes import CONSTANT, FUNCTION_NAMES, INPUT, KINDS, PARTS, SQRT
+from pima_models.gp.kernels.genes import CONSTANT, FUNCTION_NAMES, INPUT, KINDS, PARTS, arity
 from pima_models.gp.model import Equation, SettledEquation
 from pima_models.gp.search import Record
 from pima_models.gp.terminals import Terminal
@@ -147,7 +147,7 @@ def _built_gene(gene: SavedGene, inputs: range) -> np.ndarray:
             nodes.append((INPUT, part_at(inputs, node.input, "input"), level))
         elif isinstance(node, str):
             nodes.append((KINDS[node], 0, level))
-            owed += [level + 1] * (1 if KINDS[node] >= SQRT else 2)
+            owed += [level + 1] * arity(KINDS[node])
         else:
             nodes.append((CONSTANT, round(node * PARTS), level))
     require(not owed, "a gene must be one tree")

@@ -67,7 +67,7 @@ class Search:
                 breed(self.pool, self.settings, self.old, ranking, self.new)
             for _ in self._score():
                 yield generation, None
-            count = break_records(self.new, self.records, self.holders)
+            count = break_records(self.new.sizes, self.new.errors, self.records, self.holders)
             yield generation, [self.record(child) for child in self.holders[:count].tolist()]
 
     def _score(self) -> Iterator[None]:
@@ -79,7 +79,8 @@ class Search:
         for first in range(0, blocks, step):
             if first:
                 yield
-            sweep(self.values, self.pool, self.new, pairs, first, min(first + step, blocks))
+            last = min(first + step, blocks)
+            sweep(self.values, self.pool, self.new.genes, self.new.products, pairs, first, last)
         weigh(self.goal, self.pool, self.new)
 
     def record(self, child: int) -> Record:
@@ -90,7 +91,7 @@ class Search:
         return Record(
             int(new.sizes[child]),
             float(new.errors[child]),
-            tuple([pool.nodes[genes[i], : pool.lengths[genes[i]]].copy() for i in used]),
+            tuple([pool.tree(genes[i]).copy() for i in used]),
             tuple([weights[i] for i in used]),
             weights[-1],
         )

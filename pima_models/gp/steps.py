@@ -60,7 +60,7 @@ def _one_row(model: Equation, row: np.ndarray) -> Step:
 
 def genes_of(search: Search, population: Population, who: int) -> list[np.ndarray]:
     own = population.genes[who, : population.counts[who]]
-    return [search.pool.nodes[gene, : search.pool.lengths[gene]] for gene in own]
+    return [search.pool.tree(gene) for gene in own]
 
 
 def subtree_at(gene: np.ndarray, start: int) -> range:
@@ -112,9 +112,9 @@ class _Telling:
         def applied(kind: int, *parts: str) -> str:
             if kind == IF:
                 return f"if({parts[0]} > {HALF}, {parts[1]})"
-            return (
-                f"({f' {SIGNS[kind]} '.join(parts)})" if parts[1:] else f"{SIGNS[kind]}({parts[0]})"
-            )
+            if len(parts) == 1:
+                return f"{SIGNS[kind]}({parts[0]})"
+            return f"({parts[0]} {SIGNS[kind]} {parts[1]})"
 
         text = fold(gene, lambda i: f"x{self.terminals[i].subscript}", "{:g}".format, applied)
         return text[1:-1] if text.startswith("(") else text

@@ -4,6 +4,7 @@ from math import log2
 
 import numpy as np
 import pytest
+from numba import njit
 from scipy.stats import entropy, norm
 
 from pima_models import InputError
@@ -80,7 +81,7 @@ def test_a_tally_is_sorted_and_loses_no_weight(span, cases):
         rng.random(cases),
         Tally.room_for(cases),
     )
-    size = fill(tally, codes, span, 3, rows, labels, weights)
+    size = njit(lambda *given: fill(*given))(tally, codes, span, 3, rows, labels, weights)
     assert (np.diff(tally.codes[:size]) >= 0).all()
     np.testing.assert_allclose(
         np.bincount(tally.codes[:size] * 3 + tally.labels[:size], tally.weights[:size]),

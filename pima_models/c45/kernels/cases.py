@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pima_models.core.compiling import kernel
+from pima_models.core.compiling import inner_kernel, kernel, loop_kernel
 from pima_models.core.schema import Schema
 
 SMALL = 1e-6  # weights and gains that differ by less count as equal
@@ -86,94 +86,107 @@ class Batch(NamedTuple):
         return Batch(self.nodes[wanted], starts, self.rows[cases], self.weights[cases])
 
 
-@kernel(inline="always")
-def branch_of(code: int, cut: int) -> int:
+@inner_kernel
+def _branch_of(code: int, cut: int) -> int:
     return code - 1 if cut < 0 else int(code > cut)
 
 
-@kernel
-def survey(
-    codes: np.ndarray, cut: int, rows: np.ndarray, weights: np.ndarray, shares: np.ndarray,
+@inner_kernel
+def _span(batch: Batch, i: int) -> tuple[np.uint64, np.uint64]:
+    """Where a node's cases start and end. Unsigned positions need no test for wrapping round."""
+    return np.uint64(batch.starts[i]), np.uint64(batch.starts[i + 1])
+
+
+@inner_kernel
+def _survey(
+    codes: np.ndarray, tree: Nodes, batch: Batch, children: np.ndarray, shares: np.ndarray,
     sizes: np.ndarray,
 ) -> None:  # fmt: skip
-    """Find each branch's share of the known weight, and how many cases it will receive."""
-    unknown, known = 0, 0.0
-    for case in range(len(rows)):
-        code = codes[rows[case]]
-        if code == MISSING:
-            unknown += 1
-        else:
-            branch = branch_of(code, cut)
-            sizes[branch] += 1
-            shares[branch] += weights[case]
-            known += weights[case]
-    for branch in range(len(shares)):
-        shares[branch] /= known
-        if shares[branch] > SMALL:
-            sizes[branch] += unknown
-
-
-@kernel
-def deal(
-    codes: np.ndarray, cut: int, rows: np.ndarray, weights: np.ndarray, shares: np.ndarray,
-    places: np.ndarray, dealt_rows: np.ndarray, dealt_weights: np.ndarray,
-) -> None:  # fmt: skip
-    """Write each case at its branch's next place. One without a value is shared among them all."""
-    for case in range(len(rows)):
-        code = codes[rows[case]]
-        if code != MISSING:
-            branch = branch_of(code, cut)
-            dealt_rows[places[branch]], dealt_weights[places[branch]] = rows[case], weights[case]
-            places[branch] += 1
+    """List the children, each with its share of the known weight and the cases it will receive."""
+    first = 0
+    for i in range(len(batch.nodes)):
+        node, unknown, known = batch.nodes[i], 0, 0.0
+        column, cut, width = tree.column[node], tree.cut[node], tree.width[node]
+        if width == 0:
             continue
-        for branch in range(len(shares)):
-            if shares[branch] > SMALL:
-                dealt_rows[places[branch]] = rows[case]
-                dealt_weights[places[branch]] = weights[case] * shares[branch]
-                places[branch] += 1
+        for case in range(*_span(batch, i)):
+            code = codes[column, np.uint32(batch.rows[case])]
+            if code == MISSING:
+                unknown += 1
+            else:
+                taken = np.uint64(first + _branch_of(code, cut))
+                sizes[taken] += 1
+                shares[taken] += batch.weights[case]
+                known += batch.weights[case]
+        for child in range(first, first + width):
+            children[child] = tree.first[node] + child - first
+            shares[child] /= known
+            if shares[child] > SMALL:
+                sizes[child] += unknown
+        first += width
+
+
+@inner_kernel
+def _deal(
+    codes: np.ndarray, tree: Nodes, batch: Batch, shares: np.ndarray, places: np.ndarray,
+    dealt: Batch,
+) -> None:  # fmt: skip
+    """Write each case at its child's next place. One without a value is shared among them all."""
+    first = 0
+    for i in range(len(batch.nodes)):
+        node = batch.nodes[i]
+        column, cut, width = tree.column[node], tree.cut[node], tree.width[node]
+        if width == 0:
+            continue
+        for case in range(*_span(batch, i)):
+            row, weight = batch.rows[case], batch.weights[case]
+            code = codes[column, np.uint32(row)]
+            if code != MISSING:
+                _place(dealt, places, first + _branch_of(code, cut), row, weight)
+                continue
+            for child in range(first, first + width):
+                if shares[child] > SMALL:
+                    _place(dealt, places, child, row, weight * shares[child])
+        first += width
+
+
+@inner_kernel
+def _place(dealt: Batch, places: np.ndarray, child: int, row: int, weight: float) -> None:
+    place = np.uint64(places[child])
+    dealt.rows[place], dealt.weights[place], places[child] = row, weight, place + np.uint64(1)
 
 
 @kernel
 def divide(codes: np.ndarray, tree: Nodes, batch: Batch, room: int) -> Batch:
     """The batch's children with their cases, or an empty batch if those would exceed `room`."""
-    ends = np.zeros(len(batch.nodes) + 1, np.int64)
-    for i, node in enumerate(batch.nodes):
-        ends[i + 1] = ends[i] + tree.width[node]
-    children, starts = np.zeros(ends[-1], np.int64), np.zeros(ends[-1] + 1, np.int64)
-    shares, places = np.zeros(ends[-1]), np.zeros(ends[-1], np.int64)
-    for i, node in enumerate(batch.nodes):
-        cases, own = slice(batch.starts[i], batch.starts[i + 1]), slice(ends[i], ends[i + 1])
-        if tree.width[node]:
-            rows, weights = batch.rows[cases], batch.weights[cases]
-            survey(
-                codes[tree.column[node]], tree.cut[node], rows, weights, shares[own], places[own]
-            )
-        for child in range(ends[i], ends[i + 1]):
-            children[child] = tree.first[node] + child - ends[i]
-            starts[child + 1], places[child] = starts[child] + places[child], starts[child]
-    if starts[-1] > room:
-        return Batch(children[:0], starts[:1], batch.rows[:0], batch.weights[:0])
-    dealt = Batch(children, starts, np.empty(starts[-1], np.int32), np.empty(starts[-1]))
-    for i, node in enumerate(batch.nodes):
-        cases, own = slice(batch.starts[i], batch.starts[i + 1]), slice(ends[i], ends[i + 1])
-        if tree.width[node]:
-            deal(
-                codes[tree.column[node]], tree.cut[node], batch.rows[cases], batch.weights[cases],
-                shares[own], places[own], dealt.rows, dealt.weights,
-            )  # fmt: skip
+    count = 0
+    for i in range(len(batch.nodes)):
+        count += tree.width[batch.nodes[i]]
+    children, starts = np.zeros(count, np.int64), np.zeros(count + 1, np.int64)
+    shares, places = np.zeros(count), np.zeros(count, np.int64)
+    _survey(codes, tree, batch, children, shares, places)
+    for child in range(count):
+        starts[child + 1], places[child] = starts[child] + places[child], starts[child]
+    cases = starts[count]
+    if cases > room:
+        children, starts, cases = np.zeros(0, np.int64), np.zeros(1, np.int64), 0
+    dealt = Batch(children, starts, np.empty(cases, np.int32), np.empty(cases))
+    if cases:
+        _deal(codes, tree, batch, shares, places, dealt)
     return dealt
 
 
-@kernel
+@loop_kernel
 def count_classes(labels: np.ndarray, batch: Batch, counts: np.ndarray) -> None:
-    for i, node in enumerate(batch.nodes):
+    for i in range(len(batch.nodes)):
+        node = batch.nodes[i]
         for label in range(counts.shape[1]):
             counts[node, label] = 0.0
-        for case in range(batch.starts[i], batch.starts[i + 1]):
+        for case in range(*_span(batch, i)):
             counts[node, labels[batch.rows[case]]] += batch.weights[case]
 
 
-@kernel
+@inner_kernel
 def total_and_errors(counts: np.ndarray) -> tuple[float, float]:
     """A node's weight, and the part of it that is outside its commonest class."""
     total, most = 0.0, 0.0

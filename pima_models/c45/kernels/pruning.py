@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pima_models.c45.kernels.cases import SMALL, Batch, Nodes, Ranked, divide, total_and_errors
-from pima_models.core.compiling import kernel
+from pima_models.core.compiling import kernel, loop_kernel
 
 _NO_BETTER = 1e-3  # training errors that a subtree must save
 _SIMPLER_BY = 0.1 + SMALL  # estimated errors that the simpler tree may add
@@ -45,7 +45,7 @@ def weigh_subtrees(
     return leaves[0]
 
 
-@kernel
+@loop_kernel
 def estimated_errors(counts: np.ndarray, pruning: Pruning) -> float:
     """The upper confidence limit of a leaf's errors."""
     total, errors = total_and_errors(counts)

@@ -10,7 +10,7 @@ import numpy as np
 
 from pima_models.c45.kernels.cases import MISSING, SMALL, Batch, Nodes, Ranked, total_and_errors
 from pima_models.c45.kernels.tally import Tally, fill
-from pima_models.core.compiling import kernel
+from pima_models.core.compiling import inner_kernel, loop_kernel
 
 _UNUSABLE = -1.0  # the gain of a column that offers no test
 _NEARLY_AVERAGE = 1e-3
@@ -31,13 +31,22 @@ class Search(NamedTuple):
     scan: np.ndarray = np.zeros(0)  # [code]: the last tried column's gain at each threshold
 
 
-@kernel
 def choose_tests(table: Ranked, search: Search, tree: Nodes, batch: Batch, tally: Tally) -> None:
     """Give each node of the batch its column, cut and width, unless it is to stay a leaf."""
-    columns, classes = len(table.codes), tree.counts.shape[1]
-    gains, ratios, cuts = np.zeros(columns), np.zeros(columns), np.zeros(columns, np.int64)
-    labels, sides = np.empty(len(tally.codes), np.int32), np.zeros((3, classes))
-    for i, node in enumerate(batch.nodes):
+    gains, ratios = np.zeros((2, len(table.codes)))
+    cuts, labels = np.zeros(len(gains), np.int64), np.empty(len(tally.codes), np.int32)
+    sides = np.zeros((3, tree.counts.shape[1]))
+    _choose_tests(table, search, tree, batch, tally, gains, ratios, cuts, labels, sides)
+
+
+@loop_kernel
+def _choose_tests(
+    table: Ranked, search: Search, tree: Nodes, batch: Batch, tally: Tally, gains: np.ndarray,
+    ratios: np.ndarray, cuts: np.ndarray, labels: np.ndarray, sides: np.ndarray,
+) -> None:  # fmt: skip
+    classes = tree.counts.shape[1]
+    for i in range(len(batch.nodes)):
+        node = batch.nodes[i]
         total, errors = total_and_errors(tree.counts[node])
         if total < 2 * search.smallest_leaf - SMALL or errors < SMALL:
             continue
@@ -60,9 +69,9 @@ def choose_tests(table: Ranked, search: Search, tree: Nodes, batch: Batch, tally
             gains[column] = gain if gain == _UNUSABLE else gain / total
             ratios[column], cuts[column] = gain / spread if spread > SMALL else 0.0, cut
             if len(search.figures):
-                own = search.figures[column]
-                own[0], own[1], own[2] = gains[column], spread / total, ratios[column]
-                own[3] = values[cut]
+                figures = search.figures
+                figures[column, 0], figures[column, 1] = gains[column], spread / total
+                figures[column, 2], figures[column, 3] = ratios[column], values[cut]
         best = _best_column(gains, ratios, search)
         if best >= 0:
             values, cut = table.values[table.offsets[best] : table.offsets[best + 1]], cuts[best]
@@ -75,7 +84,7 @@ def choose_tests(table: Ranked, search: Search, tree: Nodes, batch: Batch, tally
                 tree.cut[node] = _last_code(values, cut, values[cut], search)
 
 
-@kernel
+@inner_kernel
 def _best_column(gains: np.ndarray, ratios: np.ndarray, search: Search) -> int:
     """The first column with the highest ratio, of those with at least the average gain."""
     summed, count = 0.0, 0
@@ -90,12 +99,12 @@ def _best_column(gains: np.ndarray, ratios: np.ndarray, search: Search) -> int:
     return best
 
 
-@kernel
+@inner_kernel
 def _bits(weight: float) -> float:
     return weight * log2(weight) if weight >= SMALL else 0.0
 
 
-@kernel
+@inner_kernel
 def _known(tally: Tally, size: int, sides: np.ndarray) -> tuple[int, float]:
     """The first entry with a value, and the weight of those; by class, it goes in `sides[0]`."""
     start, known = 0, 0.0
@@ -109,7 +118,7 @@ def _known(tally: Tally, size: int, sides: np.ndarray) -> tuple[int, float]:
     return start, known
 
 
-@kernel
+@inner_kernel
 def _information(sides: np.ndarray, side: int, weight: float) -> float:
     information = _bits(weight)
     for label in range(sides.shape[1]):
@@ -117,7 +126,7 @@ def _information(sides: np.ndarray, side: int, weight: float) -> float:
     return information
 
 
-@kernel
+@inner_kernel
 def _by_level(
     tally: Tally, start: int, size: int, sides: np.ndarray, known: float, search: Search
 ) -> tuple[float, float, int]:
@@ -138,7 +147,7 @@ def _by_level(
     return gain if gain >= SMALL else 0.0, spread, -1
 
 
-@kernel
+@inner_kernel
 def _by_threshold(
     tally: Tally, start: int, size: int, sides: np.ndarray, known: float, total: float,
     search: Search, values: np.ndarray,
@@ -180,7 +189,7 @@ def _by_threshold(
     return best - log2(thresholds), -_bits(best_left) - _bits(known - best_left), cut
 
 
-@kernel
+@inner_kernel
 def _first_met(codes: np.ndarray, values: np.ndarray, cut: int, search: Search) -> int:
     """Of values so near the cut's that they count as equal, the one that the rows give first."""
     if values[cut] - values[cut - 1] > search.slack:
@@ -192,7 +201,7 @@ def _first_met(codes: np.ndarray, values: np.ndarray, cut: int, search: Search) 
     return met
 
 
-@kernel
+@inner_kernel
 def _last_code(values: np.ndarray, low: int, limit: float, search: Search) -> int:
     """The last code from `low` on whose value is at most `limit`, or hardly more."""
     high = len(values)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pima_models.core.compiling import kernel
+from pima_models.core.compiling import inner_kernel
 
 _WIDEST_DIGIT = 11  # bits: the counters of a wider one fall out of the fastest cache
 _CELLS_A_CASE = 6  # up to here, sweeping a table of every code and class beats sorting
@@ -27,7 +27,7 @@ class Tally(NamedTuple):
         return cls(codes, labels, np.empty(cases), np.zeros(_CELLS_A_CASE * cases), keys, counters)
 
 
-@kernel(inline="always")
+@inner_kernel
 def fill(
     tally: Tally, codes: np.ndarray, span: int, classes: int, rows: np.ndarray, labels: np.ndarray,
     weights: np.ndarray,
@@ -38,7 +38,7 @@ def fill(
     return _by_radix(tally, codes, span, rows, labels, weights)
 
 
-@kernel
+@inner_kernel
 def _by_table(
     tally: Tally, codes: np.ndarray, span: int, classes: int, rows: np.ndarray, labels: np.ndarray,
     weights: np.ndarray,
@@ -56,7 +56,7 @@ def _by_table(
     return size
 
 
-@kernel
+@inner_kernel
 def _by_radix(
     tally: Tally, codes: np.ndarray, span: int, rows: np.ndarray, labels: np.ndarray,
     weights: np.ndarray,
@@ -88,7 +88,7 @@ def _by_radix(
     return size
 
 
-@kernel
+@inner_kernel
 def _bit_length(number: int) -> int:
     bits = 0
     while number >> bits:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pima_models.core.compiling import kernel
+from pima_models.core.compiling import inner_kernel, kernel
 
 
 class Routes(NamedTuple):
@@ -18,7 +18,7 @@ class Routes(NamedTuple):
     shares: np.ndarray  # of each class
 
 
-@kernel(inline="always")
+@inner_kernel
 def _walk(routes: Routes, row: np.ndarray, nodes: np.ndarray, weights: np.ndarray) -> int:
     """List the nodes that the row reaches and its weight at each; return how many they are."""
     nodes[0], weights[0], size, done = 0, 1.0, 1, 0

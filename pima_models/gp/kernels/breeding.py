@@ -26,7 +26,7 @@ def populate(pool: Pool, settings: Settings, first: Population) -> None:
         first.counts[child] = 1 + position(settings.random, first.genes.shape[1])
         for place in range(first.counts[child]):
             first.genes[child, place] = new_gene(pool)
-            grow(pool, settings, first.genes[child, place], np.int64(0))
+            grow(pool, settings, first.genes[child, place], 0)
 
 
 @loop_kernel
@@ -35,7 +35,7 @@ def breed(
 ) -> None:
     """Fill `new` with the elite of `old`, whose fittest come first in `ranking`, and offspring."""
     _free_the_dead(pool, old)
-    child = np.int64(0)
+    child = 0
     while child < len(new.fitness):
         elite = child < settings.elite
         mother = ranking[child if elite else tournament(settings, len(ranking))]
@@ -52,17 +52,17 @@ def breed(
         elif not elite and event < settings.crossover_rate + settings.mutation_rate:
             place = position(settings.random, new.counts[child])
             new.genes[child, place] = mutated(pool, settings, new.genes[child, place])
-            note(settings, child, MUTATED, (place, place, place, place))
+            note(settings.notes, child, MUTATED, (place, place, place, place))
         child += 1
 
 
 @inner_kernel
-def note(settings: Settings, child: int, event: int, places: tuple[int, int, int, int]) -> None:
+def note(notes: np.ndarray, child: int, event: int, places: tuple[int, int, int, int]) -> None:
     """`places` has two numbers for each parent: a gene and a node in it, or a run of genes."""
-    if len(settings.notes):
-        settings.notes[child, 0] = event
+    if len(notes):
+        notes[child, 0] = event
         for index in range(4):
-            settings.notes[child, 1 + index] = places[index]
+            notes[child, 1 + index] = places[index]
 
 
 @inner_kernel
@@ -95,16 +95,12 @@ def _copy(old: Population, parent: int, new: Population, child: int) -> None:
 @inner_kernel
 def swap_subtrees(pool: Pool, settings: Settings, new: Population, child: int) -> None:
     """Low-level crossover between one gene of `child` and one of the next child."""
-    here, there = (
-        position(settings.random, new.counts[child]),
-        position(settings.random, new.counts[child + 1]),
-    )
+    here = position(settings.random, new.counts[child])
+    there = position(settings.random, new.counts[child + 1])
     one, other = new.genes[child, here], new.genes[child + 1, there]
     for _ in range(_TRIES):
-        cut, start = (
-            position(settings.random, pool.lengths[one]),
-            position(settings.random, pool.lengths[other]),
-        )
+        cut = position(settings.random, pool.lengths[one])
+        start = position(settings.random, pool.lengths[other])
         depth = max(
             pool.nodes[one, cut, LEVEL] + subtree(pool, other, start)[1],
             pool.nodes[other, start, LEVEL] + subtree(pool, one, cut)[1],
@@ -112,7 +108,7 @@ def swap_subtrees(pool: Pool, settings: Settings, new: Population, child: int) -
         if depth <= settings.max_depth:
             new.genes[child, here] = graft(pool, settings, one, cut, other, start)
             new.genes[child + 1, there] = graft(pool, settings, other, start, one, cut)
-            note(settings, child, SUBTREES_SWAPPED, (here, cut, there, start))
+            note(settings.notes, child, SUBTREES_SWAPPED, (here, cut, there, start))
             return
 
 
@@ -121,25 +117,23 @@ def swap_genes(
     settings: Settings, old: Population, mother: int, father: int, new: Population, child: int
 ) -> None:
     """Two-point high-level crossover, giving `child` and the next child."""
-    hers, his = _run(settings, old, mother), _run(settings, old, father)
-    _exchange(settings, old, hers, his, new, child)
-    _exchange(settings, old, his, hers, new, child + 1)
-    note(settings, child, GENES_SWAPPED, (hers[1], hers[2], his[1], his[2]))
+    hers = _run(settings.random, mother, old.counts[mother])
+    his = _run(settings.random, father, old.counts[father])
+    _exchange(settings.random, old, hers, his, new, child)
+    _exchange(settings.random, old, his, hers, new, child + 1)
+    note(settings.notes, child, GENES_SWAPPED, (hers[1], hers[2], his[1], his[2]))
 
 
 @inner_kernel
-def _run(settings: Settings, old: Population, parent: int) -> tuple[int, int, int]:
-    """The parent, and the start and end of the genes between two random points."""
-    one, other = (
-        position(settings.random, old.counts[parent]),
-        position(settings.random, old.counts[parent]),
-    )
+def _run(random: np.ndarray, parent: int, genes: int) -> tuple[int, int, int]:
+    """The parent, and the start and end of its genes between two random points."""
+    one, other = position(random, genes), position(random, genes)
     return parent, min(one, other), max(one, other) + 1
 
 
 @inner_kernel
 def _exchange(
-    settings: Settings,
+    random: np.ndarray,
     old: Population,
     lost: tuple[int, int, int],
     gained: tuple[int, int, int],
@@ -158,7 +152,7 @@ def _exchange(
         else:
             gene = old.genes[keeper, old.counts[keeper] - (total - place)]
         # Keeping each with this chance is the same as deleting at random down to the limit.
-        if position(settings.random, total - place) < wanted - kept:
+        if position(random, total - place) < wanted - kept:
             new.genes[child, kept] = gene
             kept += 1
     new.counts[child], new.parents[child, 1] = kept, donor

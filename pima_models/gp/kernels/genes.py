@@ -38,6 +38,10 @@ OPERATIONS: dict[int, Callable[..., Any]] = {
 T = TypeVar("T")
 
 
+def arity(function: int) -> int:
+    return 1 if function >= SQRT else 2
+
+
 def fold(
     gene: np.ndarray,
     of_input: Callable[[int], T],
@@ -52,7 +56,7 @@ def fold(
         elif kind == CONSTANT:
             stack.append(of_constant(value / PARTS))
         else:
-            arguments = [stack.pop() for _ in range(1 if kind >= SQRT else 2)]
+            arguments = [stack.pop() for _ in range(arity(kind))]
             stack.append(of_function(kind, *arguments))
     return stack.pop()
 

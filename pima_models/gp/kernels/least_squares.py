@@ -31,11 +31,12 @@ def inherit_products(old: Population, new: Population, pairs: np.ndarray) -> int
         mother, father = new.parents[child, 0], new.parents[child, 1]
         for one in range(1, new.counts[child]):
             parent, gene = mother, new.genes[child, one]
-            a = _place(old, parent, gene, one)
+            a = _place(old.genes, old.counts, parent, gene, one)
             if a < 0 and father != mother:
-                parent, a = father, _place(old, father, gene, one)
+                parent, a = father, _place(old.genes, old.counts, father, gene, one)
             for other in range(one):
-                b = _place(old, parent, new.genes[child, other], other) if a >= 0 else -1
+                gene = new.genes[child, other]
+                b = _place(old.genes, old.counts, parent, gene, other) if a >= 0 else -1
                 if b >= 0 and b != a:
                     new.products[child, one, other] = old.products[parent, max(a, b), min(a, b)]
                 else:
@@ -46,12 +47,12 @@ def inherit_products(old: Population, new: Population, pairs: np.ndarray) -> int
 
 
 @inner_kernel
-def _place(old: Population, parent: int, gene: int, likely: int) -> int:
+def _place(genes: np.ndarray, counts: np.ndarray, parent: int, gene: int, likely: int) -> int:
     """Where the parent holds the gene, or -1."""
-    if likely < old.counts[parent] and old.genes[parent, likely] == gene:
+    if likely < counts[parent] and genes[parent, likely] == gene:
         return likely
-    for place in range(old.counts[parent]):
-        if old.genes[parent, place] == gene:
+    for place in range(counts[parent]):
+        if genes[parent, place] == gene:
             return place
     return -1
 
@@ -65,7 +66,7 @@ def weigh(goal: Goal, pool: Pool, new: Population) -> None:
             explained = _factorise(goal, pool, new, child, least_new)
             doubt = _ROUNDING * _substitute(goal, pool, new, child) ** 2 / goal.rows
             least_new *= 10
-        unexplained = max(goal.mean * (1 - goal.mean) - explained / goal.rows, 0)
+        unexplained = max(goal.mean * (1 - goal.mean) - explained / goal.rows, 0.0)
         new.errors[child] = math.sqrt(unexplained + doubt)
         new.fitness[child] = new.errors[child] + goal.size_penalty * new.sizes[child]
 
@@ -121,11 +122,13 @@ def _substitute(goal: Goal, pool: Pool, new: Population, child: int) -> float:
 
 
 @loop_kernel
-def break_records(new: Population, records: np.ndarray, holders: np.ndarray) -> int:
+def break_records(
+    sizes: np.ndarray, errors: np.ndarray, records: np.ndarray, holders: np.ndarray
+) -> int:
     """Lower `records`, the least error at each size or below, and list who holds a new one."""
     count = 0
-    for child in range(len(new.fitness)):
-        size, error = new.sizes[child], new.errors[child]
+    for child in range(len(errors)):
+        size, error = sizes[child], errors[child]
         if error < records[size] - 1e-6:
             holders[count] = child
             count += 1
@@ -135,5 +138,5 @@ def break_records(new: Population, records: np.ndarray, holders: np.ndarray) -> 
     kept = 0
     for place in range(count):
         child = holders[kept] = holders[place]
-        kept += new.errors[child] == records[new.sizes[child]]  # else a later child beat it
+        kept += errors[child] == records[sizes[child]]  # else a later child beat it
     return kept

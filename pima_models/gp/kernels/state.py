@@ -45,6 +45,9 @@ class Pool(NamedTuple):
             moments=np.zeros((genes, 3)),
         )
 
+    def tree(self, gene: int) -> np.ndarray:
+        return self.nodes[gene, : self.lengths[gene]]
+
 
 class Population(NamedTuple):
     """A row for each individual, and a spare for the last crossover's second child."""

@@ -59,15 +59,13 @@ def grow(pool: Pool, settings: Settings, gene: int, level: int) -> None:
         waiting ^= 1 << level
         while level < last and (full or uniform(settings.random) < 0.5):
             kind = settings.functions[position(settings.random, len(settings.functions))]
-            _add_node(pool, gene, kind, np.int64(0), level)
+            _add_node(pool, gene, kind, 0, level)
             level += 1
             if kind < SQRT:
                 waiting |= 1 << level
         if uniform(settings.random) < settings.constant_share:
-            kind, value = (
-                CONSTANT,
-                position(settings.random, 2 * _LARGEST_CONSTANT) - _LARGEST_CONSTANT,
-            )
+            kind = CONSTANT
+            value = position(settings.random, 2 * _LARGEST_CONSTANT) - _LARGEST_CONSTANT
         else:
             kind, value = INPUT, position(settings.random, settings.inputs)
         _add_node(pool, gene, kind, value, level)
@@ -85,24 +83,24 @@ def _add_node(pool: Pool, gene: int, kind: int, value: int, level: int) -> None:
 @inner_kernel
 def graft(pool: Pool, settings: Settings, stock: int, cut: int, donor: int, start: int) -> int:
     """A new gene: `stock` with the donor's subtree at `cut`, or a random one if `donor` is -1."""
-    gene, zero = new_gene(pool), np.int64(0)  # a literal 0 would compile each callee again
+    gene = new_gene(pool)
     level = np.int64(pool.nodes[stock, cut, LEVEL])
-    append(pool, gene, stock, zero, cut, zero)
+    append(pool, gene, stock, 0, cut, 0)
     if donor < 0:
         grow(pool, settings, gene, level)
     else:
         drop = level - pool.nodes[donor, start, LEVEL]
         append(pool, gene, donor, start, subtree(pool, donor, start)[0], drop)
-    append(pool, gene, stock, subtree(pool, stock, cut)[0], pool.lengths[stock], zero)
+    append(pool, gene, stock, subtree(pool, stock, cut)[0], pool.lengths[stock], 0)
     return gene
 
 
 @inner_kernel
 def mutated(pool: Pool, settings: Settings, source: int) -> int:
     """A gene with a new subtree, another input or a nudged constant; itself if it has none."""
-    length, zero = pool.lengths[source], np.int64(0)
+    length = pool.lengths[source]
     if uniform(settings.random) < settings.subtree_share:
-        return graft(pool, settings, source, position(settings.random, length), zero - 1, zero)
+        return graft(pool, settings, source, position(settings.random, length), -1, 0)
 
     kind = INPUT if uniform(settings.random) < 0.5 else CONSTANT
     chosen, seen = -1, 0
@@ -114,7 +112,7 @@ def mutated(pool: Pool, settings: Settings, source: int) -> int:
     if chosen < 0:
         return source
     gene = new_gene(pool)
-    append(pool, gene, source, zero, length, zero)
+    append(pool, gene, source, 0, length, 0)
     value: Any = np.int64(pool.nodes[gene, chosen, VALUE])
     if kind == INPUT:
         value = (value + 1 + position(settings.random, settings.inputs - 1)) % settings.inputs

@@ -24,7 +24,7 @@ from pima_models.gp.kernels.genes import (
     SUBTRACT,
     VALUE,
 )
-from pima_models.gp.kernels.state import FREE, NEW, Pool, Population
+from pima_models.gp.kernels.state import FREE, NEW, Pool
 
 _BLOCK_ROWS, _VECTOR_ROWS = 640, 32
 KEPT_BYTES = 2**28  # genes whose values do not fit in this are worked out again when needed
@@ -84,18 +84,25 @@ def _aligned(count: int, width: int) -> np.ndarray:
 
 @loop_kernel
 def sweep(
-    values: GeneValues, pool: Pool, new: Population, pairs: np.ndarray, first: int, last: int
+    values: GeneValues,
+    pool: Pool,
+    genes: np.ndarray,
+    products: np.ndarray,
+    pairs: np.ndarray,
+    first: int,
+    last: int,
 ) -> None:
-    """Add blocks `first` to `last` to the new genes' moments and the products of `pairs`."""
+    """Add blocks `first` to `last` to the new genes' moments and the `products` of `pairs`."""
     for block in range(first, last):
         for gene in range(len(pool.status)):
             if pool.status[gene] == NEW or (gene >= values.kept and pool.status[gene] != FREE):
-                _store(values, pool, gene, block, _evaluate(values, pool, gene, block))
+                source = _evaluate(values, pool, gene, block)
+                _store(values, pool, gene, block, source)
         for pair in range(len(pairs)):
             child, one, other = pairs[pair, 0], pairs[pair, 1], pairs[pair, 2]
-            a = _line(values, new.genes[child, one], block)
-            b = _line(values, new.genes[child, other], block)
-            new.products[child, one, other] += _dot(values.lines, a, b)
+            a = _line(values, genes[child, one], block)
+            b = _line(values, genes[child, other], block)
+            products[child, one, other] += _dot(values.lines, a, b)
 
 
 @inner_kernel
