@@ -4,9 +4,33 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.testing.v1 import AppTest
 
 from tests.driving import CHROMIUM, ROOT, is_outside, launch, serving, settle
+
+MOST_WORKERS = 4  # each may have to compile the kernels
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_cmdline_main(config):
+    """Tests that are named run slow ones too. The whole suite is shared among the cores."""
+    if config.args_source == config.ArgsSource.ARGS:
+        if not any(argument.startswith("-m") for argument in config.invocation_params.args):
+            config.option.markexpr = ""
+    elif config.pluginmanager.hasplugin("xdist") and not hasattr(config, "workerinput"):
+        if config.option.numprocesses is None and not config.option.usepdb:
+            config.option.numprocesses = min(os.cpu_count(), MOST_WORKERS)
+        if config.option.dist == "no":
+            config.option.dist = "worksteal"
+
+
+def pytest_itemcollected(item):
+    if {"browser", "server"} & set(item.fixturenames):
+        item.add_marker("slow")
+    for mark in list(item.iter_markers("slow_unless")):
+        if any(item.callspec.params[name] != value for name, value in mark.kwargs.items()):
+            item.add_marker("slow")
 
 
 @pytest.fixture(scope="session")
@@ -44,12 +68,13 @@ def open_app():
 
     def open_page(page, link=None, table=None):
         app = AppTest.from_file(ROOT / "dashboard" / "app.py", default_timeout=120)
+        # Ours are all inline, and a search of every package for others takes 0.1 s.
+        app._bidi_component_manager = BidiComponentManager()
         if table is not None:
             app.session_state["uploads"] = [table]
             link = {"table": table.key} | (link or {})
-        app.run().switch_page(str(ROOT / "pages" / f"{page}.py"))
+        app.switch_page(str(ROOT / "pages" / f"{page}.py"))
         app.session_state["link"] = dict(link or {})
-        app.query_params.clear()
         return settle(app)
 
     return open_page

@@ -44,6 +44,7 @@ def awkward_table(rows, seed=0):
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
 @each_preset
+@pytest.mark.slow_unless(preset="tuned")
 def test_scikit_learn_checks(name, preset):
     # As with scikit-learn's own forests, bins and samples are drawn from rows as they are given.
     excused = {"check_sample_weight_equivalence_on_dense_data": "a weight is not a repeat"}
@@ -147,6 +148,7 @@ def accuracy(name, preset, frame, labels):
 
 
 @pytest.mark.parametrize(("name", "preset"), [each for each in EVERY if METHODS[each[0]].page])
+@pytest.mark.slow
 def test_the_order_of_rows_and_columns_hardly_matters(name, preset):
     rng = np.random.default_rng(0)
     labels = np.arange(32_000) % 2  # cases and controls in turn
@@ -165,6 +167,7 @@ def usual_score(name, table):
 
 @pytest.mark.parametrize("table", BUNDLED)
 @pytest.mark.parametrize("name", [n for n, m in METHODS.items() if m.page and n != "nand-random"])
+@pytest.mark.slow_unless(table="pima-synthetic")
 def test_tuned_is_near_logistic_regression(name, table):
     adds_up = METHODS[name].page not in ("nand", "c45", "neuro_fuzzy")
     assert usual_score(name, table) > usual_score("logistic", table) - (0.03 if adds_up else 0.05)

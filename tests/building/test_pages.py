@@ -18,6 +18,7 @@ def started(open_app, page, start=STARTS[0], table=None, **link):
 
 @pytest.mark.parametrize("start", STARTS)
 @pytest.mark.parametrize("page", PAGES)
+@pytest.mark.slow_unless(start=STARTS[1], page="gp")
 def test_every_panel_takes_a_built_model_and_keeps_its_held_out_score_back(
     open_app, page, start, hostile
 ):
@@ -111,6 +112,7 @@ def test_a_model_too_large_for_a_link_is_refused(open_app):
 
 
 @pytest.mark.parametrize("page", PAGES)
+@pytest.mark.slow_unless(page="c45")
 def test_the_other_pages_carry_a_built_model_and_say_what_it_is(open_app, page):
     app = started(open_app, page)
     experiment = shown(app, page).experiment

@@ -88,6 +88,7 @@ def differences(paths, option_lines=OPTIONS):
 
 
 @pytest.mark.skipif(not EXAMPLES.exists(), reason="needs the example files of Debian's weka")
+@pytest.mark.slow
 def test_wekas_examples_give_j48s_trees():
     # These have a numeric target, or free text, which J48 refuses.
     paths = [p for p in EXAMPLES.glob("*.arff") if not p.name.startswith(("cpu", "Reuters"))]
@@ -105,6 +106,7 @@ def test_the_reader_keeps_what_j48s_tree_depends_on():
         assert f"Number of Leaves  : \t{tree.size}\n" in answer["text"]
 
 
+@pytest.mark.slow
 def test_random_tables_give_j48s_trees(tmp_path):
     paths = [write_arff(random_table(seed), tmp_path / f"{seed}.arff") for seed in range(40)]
     assert list(differences(paths)) == []

@@ -28,6 +28,7 @@ def click(app, label):
 @pytest.mark.parametrize(
     "method", [name for name, entry in METHODS.items() if entry.own_parameters]
 )
+@pytest.mark.slow_unless(method="c45")
 def test_every_method_opens_on_a_sweep_of_any_table(open_app, hostile, method):
     app = open_app("sweep", {"sweep.method": method, "sweep.seeds": "1"}, table=hostile)
     assert not app.error

@@ -60,6 +60,7 @@ def alone(stand_in):
 
 @several_cores
 @pytest.mark.parametrize("jobs", [2, 3, None])
+@pytest.mark.slow_unless(jobs=2)
 def test_the_worker_count_changes_nothing(stand_in, alone, jobs):
     assert outcomes(stand_in, Workers(jobs)) == alone
 

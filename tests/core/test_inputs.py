@@ -88,6 +88,7 @@ def test_sparse_features_are_the_dense_ones_without_centring():
 
 
 @pytest.mark.parametrize("name", ["logistic", "naive-bayes", "softset-mean", "decision-tree"])
+@pytest.mark.slow_unless(name="logistic")
 def test_many_text_columns_never_become_one_dense_matrix(name):
     frame, labels = text_table(8000, 150)  # its indicators would take 288 MB
     tracemalloc.start()

@@ -3,6 +3,8 @@
 import json
 from pathlib import Path
 
+import pytest
+
 from dashboard.state.packing import pack
 from pima_models import METHODS
 from tests.driving import go, labelled, settle, shown, texts
@@ -52,6 +54,7 @@ def test_a_patients_flag_is_no_or_yes(open_app):
     assert "Its risk of diabetes here" in texts(app)
 
 
+@pytest.mark.slow
 def test_home_shows_paper_beside_tuned(open_app):
     chart = json.loads(open_app("home").get("plotly_chart")[0].proto.spec)
     of_papers = sum(bool(method.page) for method in METHODS.values())

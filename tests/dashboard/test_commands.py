@@ -7,6 +7,7 @@ from pima_models.cli.main import main
 
 
 @pytest.mark.parametrize("name", ["pima-synthetic", "heart", "breast-cancer", "progression"])
+@pytest.mark.slow
 def test_the_command_the_library_and_the_page_agree(name, capsys, open_app):
     main(["run", "nand-ga", "--data", name, "--set", "population=20", "--seed", "2", "--json"])
     printed = json.loads(capsys.readouterr().out)

@@ -153,6 +153,7 @@ def test_aim(student):
     assert most.model.rules == nearly_all.model.rules
 
 
+@pytest.mark.slow
 def test_winner(student):
     you = student("winner")
     best, second, *_ = order = list(you.result.results)

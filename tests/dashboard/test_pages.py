@@ -30,7 +30,11 @@ ALONE = dict.fromkeys(["Cut points", "Weights", "Edit sets"], "Build") | {
 }
 # Each method in both presets, and the pages that have none.
 LINKS = [
-    (method.page, {f"{name}.preset": preset} | chosen | quick)
+    pytest.param(
+        method.page,
+        {f"{name}.preset": preset} | chosen | quick,
+        marks=[pytest.mark.slow] if preset == "paper" else [],
+    )
     for name, method in METHODS.items()
     for preset in ("tuned", "paper")
     for quick in [{f"{name}.generations": "20"} if method.page in ("nand", "gp") else {}]

@@ -52,6 +52,7 @@ def choose(widget, value):
 
 
 @pytest.mark.parametrize("seed", range(2))
+@pytest.mark.slow
 def test_a_random_walk_meets_no_error(open_app, hostile, seed):
     chance, app = random.Random(seed), open_app("data", QUICK, hostile)
     for page in chance.sample(list(TITLES), len(TITLES)):

@@ -19,6 +19,8 @@ from pima_models import METHODS, Experiment
 from pima_models.evaluation.snippet import python_snippet
 from tests.driving import PIMA_LAB, ROOT, free_port, server_process, serving
 
+pytestmark = pytest.mark.slow
+
 PAGES = sorted({method.page for method in METHODS.values() if method.page})
 STREAMLIT = [sys.executable, "-m", "streamlit", "run", "dashboard/app.py"]
 WINDOWS = os.environ | {"PYTHONIOENCODING": "cp1252"}

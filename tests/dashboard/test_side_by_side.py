@@ -28,6 +28,7 @@ def test_it_opens_on_a_circuit_beside_an_equation_on_shared_rows(open_app):
 
 
 @pytest.mark.parametrize("name", METHODS)
+@pytest.mark.slow_unless(name="nand-ga")
 def test_any_method_is_shown_traced_and_taken_away(open_app, hostile, name):
     app = open_app(PAGE, {"a.method": name, "b.method": "c45"}, hostile)
     settle(labelled(app.selectbox, "Held-out row").select_index(0).run())

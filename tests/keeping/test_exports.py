@@ -64,6 +64,7 @@ def assert_all_agree(fitted, experiment, content):
 @pytest.mark.parametrize(
     ("mode", "reading"), [*product(PRESETS, READINGS), *zip(MODES, cycle(READINGS))], ids=str
 )
+@pytest.mark.slow_unless(reading=("hostile", "zeros"))
 def test_the_file_and_the_program_give_the_page_s_verdicts(mode, reading):
     (name, preset, changes), (kind, missing) = mode, reading
     table, content = files(kind)

@@ -100,6 +100,7 @@ def figures(text):
     return [float(each) for each in NUMBER.findall(text)]
 
 
+@pytest.mark.slow
 def test_the_record_is_what_the_original_gives(original):
     """One seed is enough, since the record keeps each seed's value."""
     live, record = check_papers(original, seeds=1), recorded_check()
@@ -147,6 +148,7 @@ def test_a_check_can_be_stopped(stand_in):
     assert stopped.findings == stopped.facts == []
 
 
+@pytest.mark.slow
 def test_per_class_medians_leak(stand_in):
     honest, leaked = (run(each).test.accuracy.value for each in leak_experiments(stand_in))
     assert honest < 0.79 and leaked > 0.85
