@@ -235,7 +235,8 @@ def test_the_five_layers_give_what_anfis_predicts(stand_in, outputs):
 
 @pytest.mark.parametrize("name", ["gp", "fuzzy", "wbbn", "c45"])
 def test_the_boundary_changes_and_ends_on_the_model(name):
-    result = trained(load_table("ring"), name)
+    # Shallow genes hardly fit a ring, and whether they do varies with the processor's rounding.
+    result = trained(load_table("ring"), name, **({"max_depth": 4} if name == "gp" else {}))
     steps = boundary_steps(result)
     assert len({step.scene.marks["side 1 0.5"]["path"] for step in steps}) > 2
     assert f"{result.train.accuracy.value:.1%} accuracy" in steps[-1].text
