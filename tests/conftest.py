@@ -63,8 +63,10 @@ def hostile(stand_in):
 
 
 @pytest.fixture
-def open_app():
+def open_app(monkeypatch):
     """Opens a page without a browser: `open_app("gp", {"gp.preset": "paper"}, table=upload)`."""
+    # The other tests compile the same kernels, in each of their processes.
+    monkeypatch.setattr("dashboard.jobs.precompiling.start", lambda: None)
 
     def open_page(page, link=None, table=None):
         app = AppTest.from_file(ROOT / "dashboard" / "app.py", default_timeout=120)

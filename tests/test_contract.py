@@ -44,7 +44,7 @@ def awkward_table(rows, seed=0):
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
 @each_preset
-@pytest.mark.slow_unless(preset="tuned")
+@pytest.mark.slow_unless(name="wbbn")
 def test_scikit_learn_checks(name, preset):
     # As with scikit-learn's own forests, bins and samples are drawn from rows as they are given.
     excused = {"check_sample_weight_equivalence_on_dense_data": "a weight is not a repeat"}
