@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from benchmarks.tables import file_of
-from benchmarks.timing import Line, seconds, show_time
+from benchmarks.tables import file_of, timing_sources
+from benchmarks.timing import Line, echo_table, seconds, show_time
 from pima_models import Experiment, load_table, run
 from pima_models.evaluation.axes import Axis
 from pima_models.evaluation.benefit import decision_curve
@@ -26,12 +26,12 @@ def feature_lines(sources: dict[str, str]) -> Iterator[Line]:
         yield {"Feature, with C4.5": name, **times}
 
 
-def _features(source: str, method: str = "c45") -> dict[str, Callable[[], object]]:
+def _features(source: str) -> dict[str, Callable[[], object]]:
     table, content = load_table(source), file_of(source).read_bytes()
 
     def fresh() -> Experiment:
         """On a copy of the table, which has no fold prepared."""
-        return Experiment(replace(table), method, protocol="cv")
+        return Experiment(replace(table), "c45", protocol="cv")
 
     def plan() -> Plan:
         aims = Axis("aim", ("accuracy", "balanced"))
@@ -55,3 +55,8 @@ def _features(source: str, method: str = "c45") -> dict[str, Callable[[], object
         "Stability, 50 fits": lambda: stability(fresh()),
         "Nested cross-validation, 50 fits": lambda: nested(plan()),
     }
+
+
+if __name__ == "__main__":
+    with timing_sources(()) as made:
+        echo_table(feature_lines(made))

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
 from resource import RUSAGE_SELF, getrusage
 
 from benchmarks.timing import Line, seconds, show_time
-from pima_models import METHODS, Experiment, load_table, make_model, run
+from pima_models import METHODS, Experiment, load_table, make_model
 from pima_models.evaluation.comparison import compare
 
 _NAMES = ["random-forest", *(name for name, method in METHODS.items() if method.page)]
@@ -41,9 +42,13 @@ def _time_method(name: str, source: str) -> tuple[float, ...]:
 
 def comparison_lines() -> Iterator[Line]:
     table = load_table("pima-synthetic")
-    experiments = {name: Experiment(table, name, protocol="cv") for name in METHODS}
-    forest = seconds(lambda: run(experiments["random-forest"]), 3)
-    everything = seconds(lambda: compare(list(experiments.values())), 3)
+
+    def compared(*names: str) -> object:
+        fresh = replace(table)  # with no fold prepared
+        return compare(Experiment(fresh, name, protocol="cv") for name in names)
+
+    forest = seconds(lambda: compared("random-forest"), 3)
+    everything = seconds(lambda: compared(*METHODS), 3)
     yield {
         "Every method and baseline": show_time(everything),
         "The random forest alone": show_time(forest),

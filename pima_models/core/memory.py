@@ -48,8 +48,9 @@ class Memory:
     def _make_room(self, size: int) -> None:
         while self.bytes + size > MOST_BYTES // 2:
             self._kept.popitem()
-        while sum(each.bytes for each in _IN_USE) + size > MOST_BYTES:
-            if not (spare := [each for each in _IN_USE if len(each._kept) > 1]):
+        every = list(_IN_USE)
+        while sum(each.bytes for each in every) + size > MOST_BYTES:
+            if not (spare := [each for each in every if len(each._kept) > 1]):
                 return
             max(spare, key=attrgetter("bytes"))._kept.popitem()
 

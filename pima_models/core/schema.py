@@ -100,8 +100,8 @@ def _cells(rows: pd.DataFrame | np.ndarray) -> list[Any]:
 def _learn_column(name: str, cells: Any, pima: str | None) -> Column:
     if isinstance(cells, pd.Series):
         if not _holds_numbers(cells):
-            counts = _level_counts(cells)
-            return Column(name, float(counts.to_numpy().argmax()), tuple(counts.index))
+            levels, counts = zip(*_level_counts(cells), strict=True)
+            return Column(name, float(np.argmax(counts)), levels)
         cells = _numbers(name, cells)
     known = cells[~np.isnan(cells)]
     if len(known) and known.min() == 0 and known.max() == 1 and (known == known.round()).all():
@@ -109,11 +109,12 @@ def _learn_column(name: str, cells: Any, pima: str | None) -> Column:
     return Column(name, _median(known) if len(known) else 0.0, pima=pima)
 
 
-def _level_counts(cells: pd.Series) -> pd.Series:
+def _level_counts(cells: pd.Series) -> list[tuple[str, int]]:
     """A categorical column keeps its declared levels and their order; other text is sorted."""
     if isinstance(cells.dtype, pd.CategoricalDtype):
-        return cells.value_counts(sort=False).rename(index=str)
-    return cells.astype("str").value_counts().sort_index()
+        return [(str(level), count) for level, count in cells.value_counts(sort=False).items()]
+    codes, found = cells.astype("str").array.factorize()
+    return sorted(zip(found.tolist(), np.bincount(codes + 1)[1:].tolist(), strict=True))
 
 
 def _holds_numbers(cells: pd.Series) -> bool:

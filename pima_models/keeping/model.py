@@ -70,7 +70,7 @@ class KeptModel(Predictor):
             {own.name: self._read(rows, own, at) for own, at in zip(inputs, columns, strict=True)}
         )
 
-    def _read(self, rows: pd.DataFrame, own: Input, column: Column) -> pd.Series:
+    def _read(self, rows: pd.DataFrame, own: Input, column: Column) -> pd.Series | np.ndarray:
         """A model of a table reads a frame as it would a file, so Pima's zeros are missing."""
         cells = rows[own.name if own.name in rows else own.source]
         if column.flag and cells.dtype.kind not in "biuf":
@@ -82,9 +82,10 @@ class KeptModel(Predictor):
             cells = _values(cells, own, self.recipe.decimal)
         if own.kind != "number":
             return cells
-        cells = cells.astype(float)
-        cells = cells.mask(cells.isin([number(code) for code in own.missing]))
-        return cells.fillna(0.0) if self.missing == "zeros" else cells
+        values = cells.to_numpy(float, copy=True)
+        for code in own.missing:
+            values[values == number(code)] = np.nan
+        return np.where(np.isnan(values), 0.0, values) if self.missing == "zeros" else values
 
 
 def _values(cells: pd.Series, own: Input, decimal: str) -> pd.Series:

@@ -10,7 +10,7 @@ import pandas as pd
 
 from pima_models.core.errors import InputError
 from pima_models.core.memory import Memory
-from pima_models.core.schema import Schema
+from pima_models.core.schema import Column, Schema
 from pima_models.tables.guesses import Reading
 
 _MOST_JOINED = 0.1  # of the rows, in a group of several patients
@@ -118,15 +118,7 @@ class Table:
 
     def encoded(self, schema: Schema, impute: bool) -> np.ndarray:
         """Every row as a matrix. Schemas that would give the same one share it."""
-        # An unseen level is filled in too.
-        key = tuple(
-            (
-                column.levels,
-                column.flag,
-                column.fill if impute and (gaps or column.levels) else None,
-            )
-            for column, gaps in zip(schema.columns, self._has_gaps, strict=True)
-        )
+        key = tuple(map(partial(_coding, impute), schema.columns, self._has_gaps))
         encode = partial(schema.encode, self.frame, impute)
         return self._encodings.recall(key, encode, 8 * self.frame.size + self.schema_bytes)
 
@@ -158,6 +150,12 @@ class Table:
                 "Impute the missing values instead."
             )
         return replace(self, frame=self.frame[complete], labels=self.labels[complete])
+
+
+def _coding(impute: bool, column: Column, has_gaps: bool) -> tuple[Any, ...]:
+    """All that decides how a column's cells are encoded. An unseen level is filled in too."""
+    fills = impute and (has_gaps or column.levels is not None)
+    return column.levels, column.flag, column.fill if fills else None
 
 
 def carried(ids: pd.DataFrame, reading: Reading) -> pd.DataFrame:
