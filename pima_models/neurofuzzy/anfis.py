@@ -2,7 +2,7 @@
 
 A row's normalised firing strengths are the Kronecker product of its normalised memberships, an
 input at a time. Splitting that product into two halves turns every sum over the rules into a
-small matrix product, so the table of rows by rules is never built.
+small matrix product, so the table of rows by rules is seldom built.
 """
 
 from collections.abc import Iterator, Sequence
@@ -17,6 +17,8 @@ from scipy.linalg import cho_factor, cho_solve
 from pima_models.neurofuzzy.grid import Grid
 
 _BLOCK = 128  # rows whose products stay in the processor's cache
+# With less ridge or more epochs, learning can magnify a sum's last digit into another model.
+_STEADY_RIDGE, _STEADY_EPOCHS = 0.1, 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,10 +77,11 @@ def train_anfis(
     centre, span = values.mean(axis=1), peaks[grid.last] - peaks[grid.first]
     terms, wanted = roots * _terms(values, centre, span, linear), roots * (target - offset)
     unit = span[grid.owners, None] if relative else 1.0
+    is_steady = ridge >= _STEADY_RIDGE and epochs <= _STEADY_EPOCHS
     errors: list[float] = []
     for _ in range(epochs + 1):
         firing = _Firing(grid, values, terms)
-        outputs = firing.least_squares(wanted, ridge)
+        outputs = firing.least_squares(wanted, ridge, is_steady)
         misses = firing.output(outputs) - wanted
         gradient = firing.gradient(outputs, 2 * misses / len(misses))
         errors.append(_root_mean_square(misses))
@@ -122,15 +125,18 @@ class _Firing:
     def output(self, outputs: np.ndarray) -> np.ndarray:
         return np.einsum("ar,ar->r", outputs.reshape(len(self.left), -1) @ self.right, self.left)
 
-    def least_squares(self, wanted: np.ndarray, ridge: float) -> np.ndarray:
-        """The same answer by either route: over the coefficients or, if fewer, over the rows."""
+    def least_squares(self, wanted: np.ndarray, ridge: float, is_steady: bool) -> np.ndarray:
+        """The same answer by any route: over the coefficients or, if fewer, over the rows."""
         left, right = self.left, self.right
-        if len(left) * len(right) <= len(wanted):
-            links = (left * wanted @ right.T).ravel()
-            return _solve(self._gram(), links, ridge).reshape(self.shape)
-        products = left.T @ left
-        products *= right.T @ right
-        return ((left * _solve(products, wanted, ridge)) @ right.T).reshape(self.shape)
+        if len(left) * len(right) > len(wanted):
+            products = left.T @ left
+            products *= right.T @ right
+            return ((left * _solve(products, wanted, ridge)) @ right.T).reshape(self.shape)
+        if not is_steady:  # a saved run then depends on the very order of the sums
+            design = _pairs(left, right)
+            return _solve(design @ design.T, design @ wanted, ridge).reshape(self.shape)
+        links = (left * wanted @ right.T).ravel()
+        return _solve(self._gram(), links, ridge).reshape(self.shape)
 
     def _gram(self) -> np.ndarray:
         """For every two coefficients, the sum over the rows of what multiplies both.
@@ -163,9 +169,8 @@ class _Product:
     def overlaps(self) -> tuple[list[np.ndarray], np.ndarray]:
         """The factors of every distinct product of two of its lines, and which two give which."""
         pairs, places = _unordered(tuple(map(len, self.factors)))
-        return [
-            f[one] * f[other] for f, (one, other) in zip(self.factors, pairs, strict=True)
-        ], places
+        both = zip(self.factors, pairs, strict=True)
+        return [factor[one] * factor[other] for factor, (one, other) in both], places
 
     def back(self, by_product: np.ndarray) -> list[np.ndarray]:
         """Carry a gradient from the product back to each factor."""
@@ -192,9 +197,8 @@ def _unordered(counts: tuple[int, ...]) -> tuple[list[Any], np.ndarray]:
     for count, (one, other) in zip(counts, pairs, strict=True):
         own = np.empty((count, count), np.intp)
         own[one, other] = own[other, one] = np.arange(len(one))
-        places = (places[:, None, :, None] * len(one) + own[:, None]).reshape(
-            count * len(places), -1
-        )
+        places = places[:, None, :, None] * len(one) + own[:, None]
+        places = places.reshape(count * len(places), -1)
     return pairs, places
 
 

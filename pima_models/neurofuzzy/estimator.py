@@ -61,11 +61,10 @@ class NeuroFuzzyClassifier(Recipe, ReadableClassifier[Chain]):
         return own_tree(self, self._task(rows), self.details_.wording)
 
     def _task(self, rows: Rows) -> Task:
-        matrix, labels = rows.matrix, rows.labels
-        blank = FuzzySystem((), (), score_variable(self.schema_.classes), self.decision)
-        return Task(
-            matrix, labels.astype(float), labels, self.schema_, blank, rows.weights, rows.shared
-        )
+        labels, schema = rows.labels, self.schema_
+        blank = FuzzySystem((), (), score_variable(schema.classes), self.decision)
+        target = labels.astype(float)
+        return Task(rows.matrix, target, labels, schema, blank, rows.weights, rows.shared)
 
     def _train(self, rows: Rows, seed: int) -> Iterator[Checkpoint]:
         for done, complete in learn_chain(self, self._task(rows), seed):

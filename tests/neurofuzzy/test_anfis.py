@@ -35,13 +35,13 @@ def obvious_design(system, rows):
 
 
 @pytest.mark.parametrize("linear", [False, True])
-@pytest.mark.parametrize("rows", [15, 400])
+@pytest.mark.parametrize(("rows", "ridge"), [(15, 0.1), (400, 0.1), (400, 0.01)])
 @pytest.mark.parametrize("counts", SHAPES)
-def test_outputs_match_ridge_regression_on_the_listed_rules(counts, rows, linear):
+def test_outputs_match_ridge_regression_on_the_listed_rules(counts, rows, ridge, linear):
     values, target, grid = problem(counts, rows)
-    (epoch,) = train_anfis(values, target, grid, epochs=0, linear=linear, ridge=0.1)
+    (epoch,) = train_anfis(values, target, grid, epochs=0, linear=linear, ridge=ridge)
     design = obvious_design(epoch.system, values)
-    normal = design.T @ design + 0.1 * np.eye(design.shape[1])
+    normal = design.T @ design + ridge * np.eye(design.shape[1])
     expected = np.linalg.solve(normal, design.T @ (target - target.mean()))
     np.testing.assert_allclose(epoch.system.outputs.ravel(), expected, atol=1e-9)
     predicted = design @ expected + target.mean()
