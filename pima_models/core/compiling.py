@@ -8,6 +8,7 @@ from inspect import getfile
 from pathlib import Path
 from typing import Any
 
+from llvmlite import binding
 from numba import njit
 from numba.core import event, types
 from numba.core.codegen import JITCodeLibrary
@@ -38,19 +39,35 @@ class _InnerLibrary(_Library):
             function.linkage = "available_externally"
 
 
+class _ShortLoopLibrary(_Library):
+    def _optimize_final_module(self) -> None:
+        """As numba's full pass, but no loop is unrolled."""
+        tuning = binding.create_pipeline_tuning_options(speed_level=3)
+        tuning.loop_unrolling = tuning.loop_interleaving = False
+        tuning.loop_vectorization = True
+        builder = binding.create_pass_builder(self.codegen._tm, tuning)
+        builder.getModulePassManager().run(self._final_module, builder)
+
+
 def _defined(module: Any) -> list[Any]:
     return [function for function in module.functions if not function.is_declaration]
 
 
 class _Compiler(Compiler):
+    library: Any = _Library
+
     def define_pipelines(self) -> Any:
         state = self.state
         # Sums that may be reordered are optimised apart, so that their callers cannot sway them.
         inner = state.flags.no_cpython_wrapper and not state.flags.fastmath
-        library: Any = _InnerLibrary if inner else _Library
+        library = _InnerLibrary if inner else self.library
         state.library = library(state.targetctx.codegen(), state.func_id.func_qualname)
         state.library.enable_object_caching()
         return super().define_pipelines()
+
+
+class _ShortLoopCompiler(_Compiler):
+    library = _ShortLoopLibrary
 
 
 _OPTIONS: dict[str, Any] = {
@@ -93,6 +110,8 @@ def _without_literals(compiled: Any) -> Any:
 
 # For loops that allocate nothing: without reference counts, handing them tuples costs nothing.
 loop_kernel = kernel(_nrt=False)
+# For those whose loops turn only a few times, which unrolling makes slower to run and to compile.
+short_loop_kernel = loop_kernel(pipeline_class=_ShortLoopCompiler)
 # For what only kernels call: it compiles sooner without an entry from Python.
 inner_kernel = loop_kernel(forceinline=True, no_cpython_wrapper=True)
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pima_models.core.compiling import inner_kernel, loop_kernel
+from pima_models.core.compiling import inner_kernel, short_loop_kernel
 from pima_models.nand.kernels.bits import count_ones
 from pima_models.nand.kernels.fitness import POSITION, Judge, Population, rate, top_rank
 from pima_models.nand.kernels.masks import chosen_bits
@@ -12,7 +12,6 @@ from pima_models.nand.kernels.masks import chosen_bits
 # An individual's state is the number of zones that hold its nearest neighbour.
 ALONE, ATTRACTION, ORIENTATION, REPULSION = range(4)
 _STATE = 56  # where a state stands above a rank
-_OUT_OF_SIGHT = 1 << 20
 
 
 class Swarming(NamedTuple):
@@ -27,7 +26,7 @@ class Swarming(NamedTuple):
     leaders: np.ndarray  # [individual]: in the latest generation; empty unless asked for
 
 
-@loop_kernel
+@short_loop_kernel
 def swarm(
     judge: Judge,
     population: Population,
@@ -75,19 +74,16 @@ def _look(population: Population, swarming: Swarming, who: int, best: int) -> tu
         own = words[word, who]
         for other in range(len(ranks)):
             far[other] = count_ones(own ^ words[word, other]) + (far[other] if word > 2 else 0)
-    far[who] = _OUT_OF_SIGHT
-    close = 0
+    close = 0  # it counts itself
     for other in range(len(ranks)):
-        close |= _distance(words, far, who, other) - swarming.zoo - 1  # negative inside the zone
-    if close >= 0 and _distance(words, far, who, best) <= swarming.zoa:
-        seen = ATTRACTION << _STATE | best  # the usual case, which needs no search
-    else:
-        seen = 0
-        for other in range(len(ranks)):
-            gap = _distance(words, far, who, other)
-            zones = (gap <= swarming.zor) + (gap <= swarming.zoo) + (gap <= swarming.zoa)
-            seen = max(seen, zones << _STATE | ranks[other])
-    far[who] = 0
+        close += _distance(words, far, who, other) <= swarming.zoo
+    if close == 1 and best != who and _distance(words, far, who, best) <= swarming.zoa:
+        return ATTRACTION, best  # the usual case, which needs no search
+    seen = 0
+    for other in range(len(ranks)):
+        gap = _distance(words, far, who, other)
+        zones = (gap <= swarming.zor) + (gap <= swarming.zoo) + (gap <= swarming.zoa)
+        seen = max(seen, (zones * (other != who)) << _STATE | ranks[other])
     return seen >> _STATE & 3, seen & POSITION
 
 

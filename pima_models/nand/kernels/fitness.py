@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pima_models.core.compiling import inner_kernel, loop_kernel
+from pima_models.core.compiling import inner_kernel, short_loop_kernel
 from pima_models.learning.kernels.merging import distinct_rows
-from pima_models.nand.kernels.bits import BLOCK, count_ones, nand_blocks, pack_words
+from pima_models.nand.kernels.bits import BLOCK, aligned_ones, count_ones, nand_blocks, pack_words
 from pima_models.nand.kernels.genome import Genome, wire
 from pima_models.nand.kernels.machine import Addresses, Clock, connect, tick_all
 
@@ -65,7 +65,7 @@ def make_judge(
     else:
         list_words, chain, clock = 0, np.zeros(0, np.uint16), genome.clock()
     blocks, stride = words.shape[1] // BLOCK, genome.bins + 1 + genome.gates * (2 if clock else 1)
-    signals = np.full((blocks, stride, BLOCK), -1, np.int64)
+    signals = aligned_ones(blocks * stride).reshape(blocks, stride, BLOCK)
     signals[:, : genome.bins] = words.reshape(-1, blocks, BLOCK).transpose(1, 0, 2)
 
     def terms(worth: np.ndarray, factor: int) -> np.ndarray:
@@ -172,7 +172,7 @@ def top_rank(ranks: np.ndarray) -> int:
     return top
 
 
-@loop_kernel
+@short_loop_kernel
 def rate_all(judge: Judge, population: Population) -> None:
     for who in range(len(population.ranks)):
         rate(judge, population, who)

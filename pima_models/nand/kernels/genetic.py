@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pima_models.core.compiling import inner_kernel, loop_kernel
+from pima_models.core.compiling import inner_kernel, short_loop_kernel
 from pima_models.learning.kernels.random import below, draw
 from pima_models.nand.kernels.fitness import POSITION, Judge, Population, rate, top_rank
 from pima_models.nand.kernels.masks import Mutations, chosen_bits, draw_mutations
@@ -18,7 +18,7 @@ class Breeding(NamedTuple):
     entrants: np.ndarray  # [child, parent, turn]: of the latest tournaments; empty unless asked for
 
 
-@loop_kernel
+@short_loop_kernel
 def evolve(
     judge: Judge,
     population: Population,

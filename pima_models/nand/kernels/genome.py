@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from pima_models.core.compiling import inner_kernel, loop_kernel
+from pima_models.core.compiling import inner_kernel, short_loop_kernel
 from pima_models.nand.kernels.bits import highest_one, lowest_one, pack_words
 
 _TRIPLETS, _THIRD, _HALF = 21, 0x1FFFFF, 0xFFFFFFFF
@@ -110,7 +110,7 @@ def _first_bits(count: int, most: int) -> int:
     return ~(-1 << min(max(count, 0), most))
 
 
-@loop_kernel(forceinline=True)  # Python calls it too
+@short_loop_kernel(forceinline=True)  # Python calls it too
 def wire(
     words: np.ndarray,
     who: int,

@@ -1,11 +1,11 @@
 """Random search: the yardstick that shows what breeding and swarming add."""
 
-from pima_models.core.compiling import loop_kernel
+from pima_models.core.compiling import short_loop_kernel
 from pima_models.learning.kernels.random import draw
 from pima_models.nand.kernels.fitness import Judge, Population, rate, top_rank
 
 
-@loop_kernel
+@short_loop_kernel
 def scatter(
     judge: Judge, population: Population, rules: None, state: int, generations: int, record: int
 ) -> tuple[int, int]:
