@@ -30,12 +30,11 @@ def own_circuit(
 ) -> Circuit:
     """The columns that are `offered` follow its own, unused. A rule gets room for `gates`."""
     if built["bits"]:
-        inputs = [_bins(schema, **one) for one in built["inputs"]]
-        bits = np.array(list(built["bits"])) == "1"
+        inputs, bits = _read(built, schema)
     else:
         inputs, wiring = _rule_gates(built["rule"], schema)
         bits = _encode(wiring, inputs, max(gates, len(wiring)))
-    bins = sum(one.named for one in inputs)
+    bins = len(bin_leaves(inputs))
     gates, odd = divmod(len(bits) - 2 * bins, 3)
     if odd or not 0 < gates <= MOST_GATES:
         raise InputError(
@@ -43,7 +42,7 @@ def own_circuit(
             f"{MOST_GATES} gates. This one has {len(bits):,}."
         )
     more = _others(offered, inputs)
-    extra = sum(one.named for one in more)
+    extra = len(bin_leaves(more))
     bits = np.insert(bits, np.repeat([bins, 2 * bins], extra), False)
     return Circuit(schema, [*inputs, *more], Genome(bins + extra, gates), bits)
 
@@ -56,8 +55,8 @@ def own_machine(
         inputs, gates = _rule_gates(built["rule"], schema)
         inputs = list(dict.fromkeys(inputs))
         return as_machine(schema, [*inputs, *_others(offered, inputs)], gates, shape)
-    inputs = [_bins(schema, **one) for one in built["inputs"]]
-    bits, bins = np.array(list(built["bits"])) == "1", len(bin_leaves(inputs))
+    inputs, bits = _read(built, schema)
+    bins = len(bin_leaves(inputs))
     shapes = (replace(shape, bins=bins, gates=gates + 1) for gates in range(MOST_GATES))
     if not (genome := next((each for each in shapes if each.length == len(bits)), None)):
         raise InputError(
@@ -67,7 +66,7 @@ def own_machine(
         )
     own = Machine(schema, inputs, genome, bits)
     more = _others(offered, inputs)
-    return wired_up(schema, [*inputs, *more], own.all_gates, genome) if more else own
+    return _wired_up(schema, [*inputs, *more], own.all_gates, genome) if more else own
 
 
 def as_machine(
@@ -75,10 +74,10 @@ def as_machine(
 ) -> Machine:
     """The machine that gives a tree's verdicts, with more gates or ticks if it needs them."""
     room = replace(shape, gates=max(shape.gates, len(tree)), ticks=max(shape.ticks, _depth(tree)))
-    return wired_up(schema, inputs, tree, room)
+    return _wired_up(schema, inputs, tree, room)
 
 
-def wired_up(
+def _wired_up(
     schema: Schema, inputs: Sequence[Bins], gates: Sequence[Gate], shape: Addresses
 ) -> Machine:
     genome = replace(shape, bins=len(bin_leaves(inputs)))
@@ -98,6 +97,11 @@ def written(inputs: Sequence[Bins], chromosome: np.ndarray) -> dict[str, Any]:
         for one in inputs
     ]
     return {"inputs": listed, "bits": "".join(f"{bit:d}" for bit in chromosome.tolist())}
+
+
+def _read(built: dict[str, Any], schema: Schema) -> tuple[list[Bins], np.ndarray]:
+    """The inputs and the chromosome that were `written`."""
+    return [_bins(schema, **one) for one in built["inputs"]], np.array(list(built["bits"])) == "1"
 
 
 def figure_1(schema: Schema) -> dict[str, Any] | None:

@@ -53,7 +53,8 @@ class _Drawing:
         lines = len(leaves) + sum(not self._branches(number) for number in self.tree)
         self.pitch = float(np.clip(_HEIGHT / lines, 21, 66))  # from one bin to the next
         self.two_lines = self.pitch >= 40
-        label = max((len(t) for leaf in leaves for t in self._label(leaf)), default=0) * _LETTER + 1
+        letters = max((len(line) for leaf in leaves for line in self._label(leaf)), default=0)
+        label = letters * _LETTER + 1
         verdict = max(len(shorten(name, 16)) for name in classes) * _LETTER + 2.2
         leaving_room = float(np.clip(0.55 * _WIDTH / (label + verdict), 14, 18))  # for the gates
         self.font = min(leaving_room, self.pitch * (0.33 if self.two_lines else 0.64))

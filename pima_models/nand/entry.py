@@ -1,7 +1,7 @@
 """The NAND networks' registry entries."""
 
 from dataclasses import replace
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import Field, FiniteFloat
 
@@ -213,14 +213,20 @@ def _entry(
     home = f"pima_models.nand.estimator:{estimator}"
     protocol = PaperProtocol("stratified", "zeros", test_share=0.4)
     parameters = (*_SEARCH, *own, *_CIRCUIT, OWN_CIRCUIT)
-    tuning = "Tuned learns its cuts, keeps few inputs and gates, and searches for far less long."
-    more: dict[str, Any] = {
-        "page": "nand",
-        "paper": f"{_PAPER}, sections 2 to 4.",
-        "tuning": tuning,
-    }
-    more["short"] = OPTIMISER.options.get(name.removeprefix("nand-"), "Sequential")
-    return Method(name, title, summary, home, "gates", protocol, parameters, colour, **more)
+    return Method(
+        name,
+        title,
+        summary,
+        home,
+        "gates",
+        protocol,
+        parameters,
+        colour,
+        page="nand",
+        paper=f"{_PAPER}, sections 2 to 4.",
+        tuning="Tuned learns its cuts, keeps few inputs and gates, and searches for far less long.",
+        short=OPTIMISER.options.get(name.removeprefix("nand-"), "Sequential"),
+    )
 
 
 ENTRIES = by_name(

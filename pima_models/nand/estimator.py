@@ -107,12 +107,8 @@ class NandNetwork(ReadableClassifier[Trace]):
         if own:
             population.words[:, 0] = genome.pack(own.chromosome)
         state = int(generator.integers(2**63))
-        return (
-            inputs,
-            member,
-            genome,
-            Search(judge, population, *self._optimiser(population), state),
-        )
+        search = Search(judge, population, *self._optimiser(population), state)
+        return inputs, member, genome, search
 
     def _train(self, rows: Rows, seed: int) -> Iterator[Checkpoint]:
         by_class = pack_words(np.array([rows.labels == 0, rows.labels == 1]))
@@ -121,10 +117,7 @@ class NandNetwork(ReadableClassifier[Trace]):
             yield 1.0, lambda: Learnt(replace(own, rates=rates), Trace((), None))
             return
         inputs, member, genome, search = self.start(rows, seed)
-        judge, signals = (
-            search.judge,
-            dict(zip(bin_leaves(inputs), pack_words(member), strict=True)),
-        )
+        signals = dict(zip(bin_leaves(inputs), pack_words(member), strict=True))
         history: list[tuple[int, Circuit | Machine]] = []
 
         def learnt() -> Learnt:
@@ -136,7 +129,8 @@ class NandNetwork(ReadableClassifier[Trace]):
             ending = [(search.generation, best)] if found < search.generation else []
             return Learnt(best, search.trace(), history + ending)
 
-        seconds = self._generation_seconds(genome.words, 64 * len(judge.signals) / judge.stride)
+        patterns = 64 * len(search.judge.signals) / search.judge.stride
+        seconds = self._generation_seconds(genome.words, patterns)
         for done in search.run(self.generations, max(1, int(_CHECKPOINT_SECONDS / seconds))):
             yield done, learnt
 

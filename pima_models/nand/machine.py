@@ -103,7 +103,7 @@ class MachineWiring(Clocked):
 
     schema: Schema
     wires: tuple[Gate, ...]
-    clock: int
+    last_tick: int
     rates: tuple[float, float]
 
     @property
@@ -112,7 +112,7 @@ class MachineWiring(Clocked):
 
     @property
     def ticks(self) -> int:
-        return self.clock
+        return self.last_tick
 
 
 def reaching(gates: Sequence[Gate]) -> tuple[Gate, ...]:

@@ -57,7 +57,10 @@ def raw_rule(gates: Sequence[Gate], source: Leaf | int = 0) -> str:
     """Gate by gate, like the paper's rule (2)."""
     if isinstance(source, Leaf):
         return f"[{source.text}]"
-    parts = [raw_rule(gates, part) for part in gates[source]]
+    return _nand([raw_rule(gates, part) for part in gates[source]])
+
+
+def _nand(parts: Sequence[str]) -> str:
     return f"NOT(AND({'; '.join(parts)}))" if parts[1:] else f"NOT({parts[0]})"
 
 
@@ -66,7 +69,8 @@ def unrolled(gates: Sequence[Gate], ticks: int) -> list[str]:
 
     The last line is the verdict's. Constants are worked out, and no value is written twice.
     """
-    names: dict[str, str] = {}
+    names: dict[str, str] = {}  # of each value, by its formula
+    needs: dict[str, list[str]] = {}  # what each name's formula reads
 
     @cache
     def value(source: Leaf | int, tick: int) -> str:
@@ -77,11 +81,10 @@ def unrolled(gates: Sequence[Gate], ticks: int) -> list[str]:
         parts = [p for p in dict.fromkeys(value(s, tick - 1) for s in gates[source]) if p != "TRUE"]
         if "FALSE" in parts or not parts:
             return "TRUE" if parts else "FALSE"
-        body = f"NOT(AND({'; '.join(parts)}))" if parts[1:] else f"NOT({parts[0]})"
-        needs.setdefault(name := names.setdefault(body, f"G{source + 1}@{tick}"), parts)
+        name = names.setdefault(_nand(parts), f"G{source + 1}@{tick}")
+        needs.setdefault(name, parts)
         return name
 
-    needs: dict[str, list[str]] = {}
     wanted = {verdict := value(0, ticks)}
     for name in reversed(needs):
         wanted.update(needs[name] if name in wanted else ())

@@ -8,6 +8,7 @@ from pima_models.nand.gates import Leaf, Tap, as_tree, bin_leaves
 from pima_models.nand.kernels.bait_ball import ALONE, ATTRACTION, ORIENTATION, REPULSION
 from pima_models.nand.machine import Machine
 from pima_models.nand.model import Circuit
+from pima_models.nand.parameters import MOST_GATES
 from pima_models.rendering.graphs import fill
 from pima_models.rendering.palette import LIT, NEUTRAL, POSITIVE
 from pima_models.rendering.scene import Node, Scene
@@ -21,15 +22,14 @@ ZONES = {
 GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))  # spreads any number of individuals evenly
 
 
-def circuit_scene(circuit: Circuit, colour: str, upto: int = 64, row: Any = None) -> Scene:
+def circuit_scene(circuit: Circuit, colour: str, upto: int = MOST_GATES, row: Any = None) -> Scene:
     """The chromosome, and under it the gates up to one, whose own bits are framed."""
     scene, bins, nodes, read = Scene(), circuit.genome.bins, [], []
     outputs = [] if row is None else circuit.outputs(row[None])
 
     def add(source: Leaf | int, key: str, level: int, shown: bool) -> None:
         if isinstance(source, Leaf):
-            lit = row is not None and source.holds(row[None])[0]
-            nodes.append(Node(key, level, source.text, fill(lit) if shown else ""))
+            nodes.append(_leaf_node(source, key, level, row, shown))
             return
         lit = outputs[source][0] if outputs else source == upto
         nodes.append(Node(f"gate {source}", level, str(source + 1), fill(lit) if shown else ""))
@@ -50,7 +50,7 @@ def circuit_scene(circuit: Circuit, colour: str, upto: int = 64, row: Any = None
 
 
 def machine_scene(
-    machine: Machine, colour: str, upto: int = 64, row: Any = None, tick: int = -1
+    machine: Machine, colour: str, upto: int = MOST_GATES, row: Any = None, tick: int = -1
 ) -> Scene:
     """The same for a machine, whose gates come nearest the output first."""
     scene, tree, nodes = Scene(), as_tree(machine.gates), []
@@ -60,8 +60,7 @@ def machine_scene(
 
     def add(source: Leaf | int | Tap, key: str, level: int, seen: bool) -> None:
         if isinstance(source, Leaf):
-            lit = row is not None and source.holds(row[None])[0]
-            nodes.append(Node(key, level, source.text, fill(lit) if seen else ""))
+            nodes.append(_leaf_node(source, key, level, row, seen))
         elif isinstance(source, Tap):
             label = f"{'Fed back from' if source.feedback else 'Also from'} gate {source.gate + 1}"
             look = fill(outputs and outputs[source.gate]) if seen else ""
@@ -78,6 +77,11 @@ def machine_scene(
     scene.text("parts", 12, 14, "Two addresses a gate")
     scene.tree(nodes, (10, 68, 980, 390), sideways=350)
     return scene
+
+
+def _leaf_node(leaf: Leaf, key: str, level: int, row: Any, shown: bool) -> Node:
+    lit = row is not None and leaf.holds(row[None])[0]
+    return Node(key, level, leaf.text, fill(lit) if shown else "")
 
 
 def network_scene(network: Circuit | Machine, colour: str) -> Scene:
@@ -106,8 +110,7 @@ def zones_scene(
         scene.dot(f"{name} key", (540, 250 - 45 * place), 10, colour)
     for other in np.flatnonzero(distances <= reach):
         at = distances[other] * scale * np.exp(1j * GOLDEN_ANGLE * other)
-        size, colour = (
-            (8, POSITIVE) if other == who else (8 if fills[other] == LIT else 5, fills[other])
-        )
+        colour = POSITIVE if other == who else fills[other]
+        size = 8 if other == who or colour == LIT else 5
         scene.dot(f"individual {other}", (240 + at.real, 230 + at.imag), size, colour)
     return scene

@@ -127,14 +127,13 @@ def _scoring(replay: Replay) -> Step:
     circuit, colour, rows = replay.fitted.model_, replay.fitted.entry.colour, replay.rows
     says, scene = circuit.scores(rows.matrix) > 0.5, Scene()
     counts = np.bincount(2 * rows.labels + says, minlength=4).reshape(2, 2)
+
+    def bar(label: int, said: int) -> tuple[float, str, str]:
+        count = counts[label, said]
+        return count / counts.max(), colour if said == label else NEUTRAL, f"{count:,}"
+
     tally = [
-        (
-            f"Really {name}",
-            *(
-                (n / counts.max(), colour if said == label else NEUTRAL, f"{n:,}")
-                for said, n in enumerate(counts[label])
-            ),
-        )
+        (f"Really {name}", bar(label, 0), bar(label, 1))
         for label, name in enumerate(circuit.schema.classes)
     ]
     heads = {"Training rows": 330, "The circuit gives 0": 330, "The circuit gives 1": 330}
@@ -226,11 +225,8 @@ def _swarming(replay: Replay, generation: Generation) -> Iterator[Step]:
     _, before, after, search = generation
     fitted, rules, moves = replay.fitted, search.rules, before.bits != after.bits
     who = int(np.lexsort([after.fitness - before.fitness, moves.any(axis=1)])[-1])
-    (bits, fitness), zone, leader = (
-        neighbours(generation, who),
-        rules.states[who],
-        rules.leaders[who],
-    )
+    bits, fitness = neighbours(generation, who)
+    zone, leader = rules.states[who], rules.leaders[who]
     distances, length = (bits != bits[who]).sum(axis=1), bits.shape[1]
     limits = {REPULSION: rules.zor, ORIENTATION: rules.zoo, ATTRACTION: rules.zoa}
     zones = np.sum([distances <= limit for limit in limits.values()], axis=0)

@@ -20,13 +20,6 @@ def pack_words(bits: np.ndarray) -> np.ndarray:
     return words
 
 
-def aligned_ones(blocks: int) -> np.ndarray:
-    """Blocks with every bit set, of which none lies across two cache lines."""
-    room = np.full(BLOCK * (blocks + 1), -1, np.int64)
-    start = -room.ctypes.data // room.itemsize % BLOCK
-    return room[start : start + BLOCK * blocks]
-
-
 @intrinsic
 def count_ones(typing: Any, word: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:

@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from pima_models.core.compiling import inner_kernel, short_loop_kernel
+from pima_models.learning.kernels.aligning import aligned
 from pima_models.learning.kernels.merging import distinct_rows
-from pima_models.nand.kernels.bits import BLOCK, aligned_ones, count_ones, nand_blocks, pack_words
+from pima_models.nand.kernels.bits import BLOCK, count_ones, nand_blocks, pack_words
 from pima_models.nand.kernels.genome import Genome, wire
 from pima_models.nand.kernels.machine import Addresses, Clock, connect, tick_all
 
@@ -65,7 +66,8 @@ def make_judge(
     else:
         list_words, chain, clock = 0, np.zeros(0, np.uint16), genome.clock()
     blocks, stride = words.shape[1] // BLOCK, genome.bins + 1 + genome.gates * (2 if clock else 1)
-    signals = aligned_ones(blocks * stride).reshape(blocks, stride, BLOCK)
+    signals = aligned(blocks * stride, BLOCK, np.int64).reshape(blocks, stride, BLOCK)
+    signals[:, genome.bins :] = -1
     signals[:, : genome.bins] = words.reshape(-1, blocks, BLOCK).transpose(1, 0, 2)
 
     def terms(worth: np.ndarray, factor: int) -> np.ndarray:
@@ -78,7 +80,8 @@ def make_judge(
 
     gate_cost = round(penalty * weights.sum() * _ROW) & ~POSITION
     wanted = int(np.ceil(sensitivity * cases.sum())) * _SHORTFALL * _ROW
-    floor = gate_cost * genome.gates + _ROW * (1 + round(weights[labels == 0].sum())) + wanted
+    negative = float(weights[labels == 0].sum())
+    floor = gate_cost * genome.gates + _ROW * (1 + round(negative)) + wanted
     floor += _ROW * len(leads) * bool(np.ptp(weights))  # for the rounding of their worths
     return Judge(
         genome.bins,
@@ -92,7 +95,7 @@ def make_judge(
         wanted,
         chain,
         sources=chain.copy(),
-        negative=float(weights[labels == 0].sum()),
+        negative=negative,
         total=float(weights.sum()),
         clock=clock,
     )
@@ -105,9 +108,17 @@ def fitness_of(judge: Judge, ranks: np.ndarray) -> np.ndarray:
 
 def ceiling(member: np.ndarray, labels: np.ndarray, weights: np.ndarray) -> float:
     """The most that any rule on these bins gets right: it cannot part rows with the same bins."""
-    pattern, _ = distinct_rows(np.packbits(member, axis=0).T)
-    by_class = [np.bincount(pattern, weights * (labels == label)) for label in (0, 1)]
-    return float(np.maximum(*by_class).sum() / weights.sum())
+    _, negative, positive = _patterns(member, labels, weights)
+    return float(np.maximum(negative, positive).sum() / weights.sum())
+
+
+def _patterns(
+    member: np.ndarray, labels: np.ndarray, weights: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The distinct patterns of bins, packed, and each class's weight in them."""
+    pattern, distinct = distinct_rows(np.packbits(member, axis=0).T)
+    negative, positive = (np.bincount(pattern, weights * (labels == label)) for label in (0, 1))
+    return distinct, negative, positive
 
 
 def _merged(
@@ -117,8 +128,7 @@ def _merged(
 
     They are sorted by that lead, so that most words need one term. An idle pattern is left out.
     """
-    pattern, distinct = distinct_rows(np.packbits(member, axis=0).T)
-    negative, positive = (np.bincount(pattern, weights * (labels == label)) for label in (0, 1))
+    distinct, negative, positive = _patterns(member, labels, weights)
     share, counted = (_SURPLUS, positive) if counts_cases else (1.0, 0 * positive)
     leads, cases = np.rint([share * positive - negative, counted]).astype(np.int64)
     order = np.argsort(leads, kind="stable")
