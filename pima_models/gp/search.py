@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pima_models.gp.kernels.breeding import breed, populate
-from pima_models.gp.kernels.least_squares import Goal, break_records, inherit_products, weigh
+from pima_models.gp.kernels.least_squares import Goal, weigh
 from pima_models.gp.kernels.state import FREE, NEW, Pool, Population, Settings
 from pima_models.gp.kernels.values import GeneValues, sweep
 from pima_models.gp.terminals import Terminal
@@ -60,18 +60,25 @@ class Search:
             self.pool.nodes[gene, : len(nodes)], self.pool.lengths[gene] = nodes, len(nodes)
             self.pool.status[gene], self.new.genes[0, place] = NEW, gene
             self.new.counts[0] = place + 1
+        pairs = self._every_pair()
         for generation in range(1, generations + 1):
             if generation > 1:
                 self.old, self.new = self.new, self.old
                 ranking = self.old.fitness.argsort(kind="stable")
-                breed(self.pool, self.settings, self.old, ranking, self.new)
-            for _ in self._score():
+                count = breed(self.pool, self.settings, self.old, ranking, self.new, self.pairs)
+                pairs = self.pairs[:count]
+            for _ in self._sweep(pairs):
                 yield generation, None
-            count = break_records(self.new.sizes, self.new.errors, self.records, self.holders)
+            count = weigh(self.goal, self.pool, self.new, self.records, self.holders)
             yield generation, [self.record(child) for child in self.holders[:count].tolist()]
 
-    def _score(self) -> Iterator[None]:
-        pairs = self.pairs[: inherit_products(self.old, self.new, self.pairs)]
+    def _every_pair(self) -> np.ndarray:
+        """As (individual, place, earlier place). The first generation inherits no products."""
+        places = np.arange(self.new.genes.shape[1])
+        held = places < self.new.counts[:-1, None]
+        return np.ascontiguousarray(np.argwhere(held[:, :, None] & (places[:, None] > places)))
+
+    def _sweep(self, pairs: np.ndarray) -> Iterator[None]:
         blocks = step = self.values.blocks
         if blocks > 1:
             work = (self.pool.lengths.sum() + len(pairs)) * self.values.lines.shape[1]
@@ -81,7 +88,6 @@ class Search:
                 yield
             last = min(first + step, blocks)
             sweep(self.values, self.pool, self.new.genes, self.new.products, pairs, first, last)
-        weigh(self.goal, self.pool, self.new)
 
     def record(self, child: int) -> Record:
         """A copy of an individual, without the genes that add nothing."""

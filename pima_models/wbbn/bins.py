@@ -7,7 +7,7 @@ import numpy as np
 from pima_models.core.schema import Schema
 from pima_models.learning.bins import Bins, even_cuts, roundest
 from pima_models.learning.features import commonest_levels
-from pima_models.wbbn.kernels.cutting import purest_cuts
+from pima_models.wbbn.kernels.cutting import mark_purest_cuts
 
 # Inclusive upper edges that give LUCS-KDD's file pima.D38.N768.C2.
 LUCS_KDD_CUTS = {
@@ -59,9 +59,10 @@ def _ranked_cuts(values: np.ndarray, positive: np.ndarray | None, count: int) ->
         places = np.unique(np.concatenate([[0, rows], below, _quantiles(ordered, _PLACES)]))
         positives = np.sort(values[positive]).searchsorted(ordered[places - 1], "right")
         positives[0] = 0
-        head_starts = np.zeros(len(places))
+        head_starts, marked = np.zeros(len(places)), np.zeros(len(places), bool)
         head_starts[places.searchsorted(below)] = _HEAD_START
-        below = places[purest_cuts(places, positives, head_starts, count - 1)][1:-1]
+        mark_purest_cuts(places, positives, head_starts, count - 1, marked)
+        below = places[marked][1:-1]
     return list(map(roundest, ordered[below - 1].tolist(), ordered[below].tolist()))
 
 

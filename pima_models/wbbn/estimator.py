@@ -80,9 +80,9 @@ class WeightedNetwork(ReadableClassifier[Findings]):
             work += comb(columns, length) * met ** (length - 1) * rows * self.passes
             if sets > MOST_SETS or (met / named) ** length < self.min_support / 4:
                 break
-        mining = 2e-7 * min(sets, MOST_SETS) + 1.5e-9 * min(work, MOST_WORK)
+        mining = 2e-7 * min(sets, MOST_SETS) + 8e-10 * min(work, MOST_WORK)
         seconds = 0.005 + rows * (6e-8 * columns + 2e-7 * self.passes) + mining
-        return seconds * (2.5 if self.reach else 1)
+        return seconds * (2 if self.reach else 1)
 
     def _train(self, rows: Rows, seed: int) -> Iterator[Checkpoint]:
         training = Training(self, rows)

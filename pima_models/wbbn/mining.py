@@ -66,7 +66,7 @@ class Records:
 
     @cached_property
     def _siblings(self) -> Siblings:
-        return Siblings.room_for(self.codes, self.conditions[:, 2].max(initial=0), 2)
+        return Siblings.room_for(self.codes, int(self.codes.max()) + 1, 2)
 
     @property
     def priors(self) -> np.ndarray:

@@ -4,6 +4,7 @@ import numpy as np
 
 from pima_models.core.compiling import inner_kernel, loop_kernel
 from pima_models.gp.kernels.genes import LEVEL
+from pima_models.gp.kernels.least_squares import inherit_products
 from pima_models.gp.kernels.state import (
     FREE,
     GENES_SWAPPED,
@@ -31,9 +32,17 @@ def populate(pool: Pool, settings: Settings, first: Population) -> None:
 
 @loop_kernel
 def breed(
-    pool: Pool, settings: Settings, old: Population, ranking: np.ndarray, new: Population
-) -> None:
-    """Fill `new` with the elite of `old`, whose fittest come first in `ranking`, and offspring."""
+    pool: Pool,
+    settings: Settings,
+    old: Population,
+    ranking: np.ndarray,
+    new: Population,
+    pairs: np.ndarray,
+) -> int:
+    """Fill `new` with the elite of `old`, whose fittest come first in `ranking`, and offspring.
+
+    Returns how many `pairs` of their genes have met for the first time.
+    """
     _free_the_dead(pool, old)
     child = 0
     while child < len(new.fitness):
@@ -54,6 +63,7 @@ def breed(
             new.genes[child, place] = mutated(pool, settings, new.genes[child, place])
             note(settings.notes, child, MUTATED, (place, place, place, place))
         child += 1
+    return inherit_products(old, new, pairs)
 
 
 @inner_kernel

@@ -23,7 +23,7 @@ class Goal(NamedTuple):
     factor: np.ndarray  # room for a Cholesky factor: its diagonal inverted, the outcome last
 
 
-@loop_kernel
+@inner_kernel
 def inherit_products(old: Population, new: Population, pairs: np.ndarray) -> int:
     """Copy the products that a parent knows, and list the rest as (child, place, place)."""
     count = 0
@@ -58,8 +58,8 @@ def _place(genes: np.ndarray, counts: np.ndarray, parent: int, gene: int, likely
 
 
 @loop_kernel
-def weigh(goal: Goal, pool: Pool, new: Population) -> None:
-    """Set every individual's weights, RMS error, size and fitness."""
+def weigh(goal: Goal, pool: Pool, new: Population, records: np.ndarray, holders: np.ndarray) -> int:
+    """Set every individual's weights, RMS error, size and fitness. Count who holds a new record."""
     for child in range(len(new.fitness)):
         least_new, explained, doubt = _LEAST_NEW_SHARE, 0.0, math.inf
         while not doubt <= _MOST_DOUBT:
@@ -69,6 +69,7 @@ def weigh(goal: Goal, pool: Pool, new: Population) -> None:
         unexplained = max(goal.mean * (1 - goal.mean) - explained / goal.rows, 0.0)
         new.errors[child] = math.sqrt(unexplained + doubt)
         new.fitness[child] = new.errors[child] + goal.size_penalty * new.sizes[child]
+    return _break_records(new.sizes, new.errors, records, holders)
 
 
 @inner_kernel
@@ -121,8 +122,8 @@ def _substitute(goal: Goal, pool: Pool, new: Population, child: int) -> float:
     return norms
 
 
-@loop_kernel
-def break_records(
+@inner_kernel
+def _break_records(
     sizes: np.ndarray, errors: np.ndarray, records: np.ndarray, holders: np.ndarray
 ) -> int:
     """Lower `records`, the least error at each size or below, and list who holds a new one."""

@@ -80,7 +80,7 @@ def _add_node(pool: Pool, gene: int, kind: int, value: int, level: int) -> None:
     pool.lengths[gene] += 1
 
 
-@inner_kernel
+@inner_kernel(forceinline=False)  # one copy compiles sooner than three
 def graft(pool: Pool, settings: Settings, stock: int, cut: int, donor: int, start: int) -> int:
     """A new gene: `stock` with the donor's subtree at `cut`, or a random one if `donor` is -1."""
     gene = new_gene(pool)

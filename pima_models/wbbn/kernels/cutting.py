@@ -2,21 +2,20 @@
 
 import numpy as np
 
-from pima_models.core.compiling import inner_kernel, kernel
+from pima_models.core.compiling import inner_kernel, loop_kernel
 
 SMALLEST_BIN = 0.03  # as a share of the rows
 SETTLED = 0.4  # a bin with less than this share of the table's entropy is cut no further
 
 
-@kernel
-def purest_cuts(
-    rows: np.ndarray, positives: np.ndarray, head_starts: np.ndarray, count: int
-) -> np.ndarray:
+@loop_kernel
+def mark_purest_cuts(
+    rows: np.ndarray, positives: np.ndarray, head_starts: np.ndarray, count: int, marked: np.ndarray
+) -> None:
     """Mark up to `count` places, each in turn the one that most lowers the classes' entropy.
 
-    `rows` and `positives` are running counts from zero, and both their ends come back marked.
+    `rows` and `positives` are running counts from zero, and both their ends are marked too.
     """
-    marked = np.zeros(len(rows), np.bool_)
     marked[0] = marked[-1] = True
     settled = SETTLED * _entropy(rows[-1], positives[-1]) / rows[-1]
     for _ in range(count):
@@ -36,7 +35,6 @@ def purest_cuts(
                 if gain > most:
                     best, most = place, gain
         marked[best] = True
-    return marked
 
 
 @inner_kernel

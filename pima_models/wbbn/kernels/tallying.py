@@ -122,6 +122,7 @@ def list_siblings(
     for cell in range((columns + 1) * histograms.shape[1] * histograms.shape[2]):
         histograms.flat[cell] = 0.0
     rows, every = 0, len(covers) - 1
+    # Most sets are short, so their first two conditions are looked up once, outside the loop.
     first = np.uint32(sets[start, 0] if last > 0 else every)
     second = np.uint32(sets[start, 1] if last > 1 else every)
     for word in range(covers.shape[1]):
