@@ -54,6 +54,7 @@ def _races_to_an_error(rows: int, seeds: int, budget: int) -> Iterator[Race]:
     level is the least median error of any setting: once after a tenth of that time, and once at the
     end. It is then timed at the setting that gets there first. Both start from arrays and run for
     as many generations as they need. Our time is a whole fit's; Operon's leaves out its finishing.
+    Operon keeps to its default of 50 nodes, each with a coefficient, and ours may use more.
     """
     inputs, outcome = _table(rows)
     curves = {

@@ -7,7 +7,7 @@ from llvmlite import ir
 from numba import int64, void
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from pima_models.core.compiling import inner_kernel, loop_kernel
+from pima_models.core.compiling import inner_kernel, loop_kernel, short_loop_kernel
 from pima_models.learning.kernels.random import intrinsic
 
 _UNROLLED = 4  # rows listed between two tests for the last, which are often mispredicted
@@ -61,7 +61,7 @@ class Siblings(NamedTuple):
         )
 
 
-@loop_kernel
+@short_loop_kernel
 def tally(
     sets: np.ndarray,
     conditions: np.ndarray,
