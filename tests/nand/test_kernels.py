@@ -100,6 +100,16 @@ def test_fitness_counts_right_rows_less_the_gates_cost(shape, penalty):
     world.assert_ranks_are_true()
 
 
+@pytest.mark.parametrize("shape", SHAPES)
+def test_the_bits_that_a_search_may_change_without_rating_leave_the_circuit_as_it_is(shape):
+    world = World(*shape)
+    rate_all(world.judge, world.population)
+    for bits, read in zip(
+        world.chromosomes, world.genome.unpack(world.population.read), strict=True
+    ):
+        assert plain_circuit(world.genome, bits ^ ~read) == plain_circuit(world.genome, bits)
+
+
 @pytest.mark.parametrize(("shape", "method"), list(product(SHAPES, ["nand-ga", "nand-ebbm"])))
 def test_skipping_unchanged_circuits_leaves_no_stale_fitness(shape, method):
     world = World(*shape)

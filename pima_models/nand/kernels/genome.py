@@ -89,7 +89,9 @@ class Genome(Layout):
         words, sources = self.pack(chromosome[None]), self.chain.copy()
         read = np.zeros_like(words)
         count = wire(words, 0, read, sources.ravel(), self.bins, self.list_words)
-        return sources[:count], self.unpack(read)[0]
+        bits_read = self.unpack(read)[0]
+        bits_read[2 * self.bins :][: 3 * count] = True  # a triplet is read whole, even if tied
+        return sources[:count], bits_read
 
 
 @inner_kernel
@@ -161,5 +163,6 @@ def wire(
         read[word, who] = _first_bits(first_read, 32) | _first_bits(second_read, 32) << 32
     for word in range(list_words, len(words)):
         used = _first_bits(count - _TRIPLETS * (word - list_words), _TRIPLETS)
-        read[np.uint64(word), who] = used * _EVERY_THIRD
+        idle = words[np.uint64(word), who] >> 2 * _TRIPLETS << _TRIPLETS  # tied gates' second bits
+        read[np.uint64(word), who] = used * _EVERY_THIRD & ~idle
     return count
