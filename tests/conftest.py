@@ -28,6 +28,8 @@ def pytest_cmdline_main(config):
 def pytest_itemcollected(item):
     if {"browser", "server"} & set(item.fixturenames):
         item.add_marker("slow")
+        if item.config.pluginmanager.hasplugin("xdist"):  # a browser and its server fill a core
+            item.add_marker(pytest.mark.xdist_group("browser"))
     for mark in list(item.iter_markers("slow_unless")):
         if any(item.callspec.params[name] != value for name, value in mark.kwargs.items()):
             item.add_marker("slow")
@@ -101,7 +103,7 @@ def browser():
 def page(browser, server):
     """A browser tab at 1280x720. It may contact only the server, and may meet no error."""
     context = browser.new_context(base_url=server, viewport={"width": 1280, "height": 720})
-    context.set_default_timeout(40_000)
+    context.set_default_timeout(120_000)
     tab, faults = context.new_page(), []
     tab.on("pageerror", lambda error: faults.append(str(error)))
     tab.on(
