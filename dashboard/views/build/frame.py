@@ -77,11 +77,7 @@ def _invite(builder: Builder, experiment: Experiment, result: Result, past: list
     with st.container(horizontal=True, gap="xsmall"):
         blank = {"built": experiment.entry.built.blank}
         _start_button("Start from nothing", experiment, blank, type="primary")
-        st.button(
-            "Start from the trained model",
-            disabled=result.experiment != experiment,
-            on_click=lambda: building.start(experiment, builder.copy(result)),
-        )
+        _copy_button("Start from the trained model", builder, experiment, result)
         for label, version in builder.examples(result).items():
             _start_button(label, experiment, version)
         if past[1:] and past[-2]["built"] is not None:
@@ -91,6 +87,14 @@ def _invite(builder: Builder, experiment: Experiment, result: Result, past: list
 
 def _start_button(label: str, experiment: Experiment, version: Version, **options: Any) -> None:
     st.button(label, on_click=building.start, args=[experiment, version], **options)
+
+
+def _copy_button(label: str, builder: Builder, experiment: Experiment, result: Result) -> None:
+    st.button(
+        label,
+        disabled=result.experiment != experiment,
+        on_click=lambda: building.start(experiment, builder.copy(result)),
+    )
 
 
 def _tools(builder: Builder, experiment: Experiment, result: Result, past: list[Version]) -> None:
@@ -107,11 +111,7 @@ def _tools(builder: Builder, experiment: Experiment, result: Result, past: list[
             disabled=past[first] == past[-1],
         )
         if evolves(experiment.built):
-            st.button(
-                "Go on from this one",
-                disabled=result.experiment != experiment,
-                on_click=lambda: building.start(experiment, builder.copy(result)),
-            )
+            _copy_button("Go on from this one", builder, experiment, result)
             _start_button(
                 "Back to mine", experiment, {"built": experiment.built | {"evolve": False}}
             )

@@ -31,11 +31,15 @@ def class_grid(
         y=axes[1],
         height=250,
     )
-    plots.show(chart, key, f"{axes[1]}, by {axes[0].lower()}")
+    plots.show(chart, key, f"Classes: “{axes[1]}” down, “{axes[0]}” across")
 
 
 def _confusion(score: Score, key: str) -> None:
     class_grid(score.confusion, ("The system says", "Really"), key)
+
+
+def _interval(score: Score) -> str:
+    return "{:.0%} to {:.0%}".format(*score.interval)
 
 
 def _measured_on(shown: Shown, score: Score) -> str:
@@ -52,7 +56,7 @@ def score_card(shown: Shown) -> None:
     st.metric(
         f"Accuracy on {_measured_on(shown, score)}",
         f"{score.accuracy:.1%}",
-        delta_description="95% interval: {:.0%} to {:.0%}".format(*score.interval),
+        delta_description=f"95% interval: {_interval(score)}",
     )
     fitted = np.mean(shown.system.infer(task.matrix).verdicts == task.labels)
     training = f" · Training **{fitted:.1%}**" if shown.learns else ""
@@ -74,7 +78,7 @@ def four_systems(shown: Shown) -> None:
         each.title: {
             "Accuracy": f"{score.accuracy:.1%}",
             "Measured on": _measured_on(each, score),
-            "95% interval": "{:.0%} to {:.0%}".format(*score.interval),
+            "95% interval": _interval(score),
             "Majority": f"{score.majority:.1%}",
             "No rule fires": f"{score.uncovered:,} of {score.rows:,}",
             "Paper, other patients": f"{100 * ACCURACIES[each.kind, each.group]:g}%",

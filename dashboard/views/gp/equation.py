@@ -62,8 +62,9 @@ def show_equation(model: Equation, key: str, scaled: bool = False) -> None:
 def _notes(model: Equation, scaled: bool) -> str:
     """What the equation's inputs and functions stand for."""
     terms = model.scaled if scaled else model.clinical
+    used = [model.terminals[i] for i in sorted(algebra.terminals_in(terms))]
     notes = []
-    for terminal in (model.terminals[i] for i in sorted(algebra.terminals_in(terms))):
+    for terminal in used:
         name, unit = md(terminal.name), model.schema.columns[terminal.column].unit
         if scaled and terminal.level is None:
             ends = f"{terminal.low:.6g} to {terminal.low + terminal.span:.6g}"
@@ -74,8 +75,8 @@ def _notes(model: Equation, scaled: bool) -> str:
             notes.append(f"{name} in {unit}")
     ending = ", each scaled from 0 to 1." if scaled else "."
     sentences = [" · ".join(notes) + ending] if notes else []
-    latex, used = model.latex(scaled, width=None), algebra.terminals_in(terms)
-    if " > " in latex or " < " in latex or any(model.terminals[i].level is not None for i in used):
+    latex = model.latex(scaled, width=None)
+    if " > " in latex or " < " in latex or any(terminal.level is not None for terminal in used):
         sentences.append("A statement in square brackets is 1 if true, else 0.")
     sentences += [note for name, note in _PROTECTED.items() if rf"\operatorname{{{name}}}" in latex]
     return " ".join(sentences)
