@@ -37,7 +37,7 @@ def link_and_program(what: str, address: str, program: str, stopped: bool = Fals
     st.markdown(f"**The link** sets up this {what}, with its seed.")
     st.code(address, None, wrap_lines=True)
     st.markdown("**This program** gives the same numbers.")
-    st.code(program, "python")
+    st.code(program, "python", wrap_lines=True)
 
 
 def file_stem(name: str, table: Table) -> str:

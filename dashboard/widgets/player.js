@@ -46,7 +46,7 @@ export default function ({ parentElement, data }) {
   if (!root) {
     root = parentElement.appendChild(document.createElement("div"));
     Object.assign(root, { className: "player", tabIndex: 0, innerHTML: FRAME, groups: new Map() });
-    root.step = data.start;
+    Object.assign(root, { role: "group", ariaLabel: "Player", step: data.start });
   }
   const find = (selector) => root.querySelector(selector);
   const [svg, scrubber, play] = [find("svg"), find("input"), find("[name=play]")];

@@ -5,12 +5,12 @@ function add(parent, tag, properties = {}) {
 }
 
 export default function ({ parentElement, data, setTriggerValue }) {
-  const box =
-    parentElement.querySelector(".box") ?? add(parentElement, "div", { className: "box", tabIndex: 0 });
+  const box = parentElement.querySelector(".box") ?? add(parentElement, "div", { className: "box" });
 
   function fit() {
     box.classList.remove("narrow");
     box.classList.toggle("narrow", box.scrollWidth > box.clientWidth);
+    box.tabIndex = box.scrollHeight > box.clientHeight ? 0 : -1; // to scroll it with the keys
   }
 
   function draw() {
@@ -24,8 +24,11 @@ export default function ({ parentElement, data, setTriggerValue }) {
     const head = add(add(table, "thead"), "tr");
     for (const { name, help, keys, button } of data.columns) {
       const cell = add(head, "th", { title: help, className: keys ? "number" : "" });
-      if (!keys) cell.textContent = button ? "" : name;
-      if (!keys) continue;
+      if (!keys) {
+        cell[button ? "ariaLabel" : "textContent"] = name;
+        continue;
+      }
+      if (name === by) cell.ariaSort = sign < 0 ? "descending" : "ascending";
       const arrow = name === by ? (sign < 0 ? " ↓" : " ↑") : "";
       add(cell, "button", { id: `sort ${name}`, textContent: name + arrow }).onclick = () => {
         box.order = [name, name === by ? -sign : -1];
@@ -43,7 +46,7 @@ export default function ({ parentElement, data, setTriggerValue }) {
         const id = `${name} ${place}`;
         const ariaLabel = `${texts[place]}: ${data.names[place] ?? `rule ${place + 1}`}`;
         add(cell, "button", { id, ariaLabel, textContent: texts[place] }).onclick = () =>
-          setTriggerValue("clicked", [name, place]);
+          box.send("clicked", [name, place]);
       }
     }
     box.style.maxHeight = `${data.height}px`;
@@ -51,7 +54,11 @@ export default function ({ parentElement, data, setTriggerValue }) {
     box.scrollTop = scrollTop;
     box.getRootNode().getElementById(focused)?.focus({ preventScroll: true });
   }
-  draw();
+  Object.assign(box, { role: "group", ariaLabel: data.alt, send: setTriggerValue });
+  // The same lines keep their buttons, so that the focus can come back to one from a dialog.
+  const lines = JSON.stringify(data);
+  if (box.lines !== lines) draw();
+  box.lines = lines;
   let width = box.offsetWidth;
   const watcher = new ResizeObserver(() => {
     if (width !== (width = box.offsetWidth)) requestAnimationFrame(fit);

@@ -93,7 +93,7 @@ def column_table(
         },
         alt="Each column's kind and role",
     )
-    st.caption("Double-click a kind, a role or the answers to leave out, to change it.")
+    st.caption("To change a kind, a role or the answers to leave out, double-click or press Enter.")
 
 
 def inputs_so_far(draft: Draft, contents: Contents, target: str | None) -> list[str]:

@@ -56,7 +56,7 @@ def _balance(table: Table) -> None:
                 f":color[■]{{foreground='{CLASS_COLOURS[label]}'}} "
                 + md(shorten(table.classes[label])),
                 f"{counts[label] / rows:.1%}",
-                help=f"The {role} class: {counted(counts[label], 'row')}.",
+                delta_description=f"{counts[label]:,} {role}",
             )
         st.metric(
             "Repeated rows",

@@ -1,12 +1,15 @@
 """The front of error against size, where a click chooses the equation."""
 
+import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
 from dashboard.charts import plots
 from dashboard.state import settings
+from dashboard.widgets.wrapping_table import wrapping_table
 from pima_models.evaluation.result import Result
 from pima_models.rendering.palette import INK, LIT
+from pima_models.rendering.wording import counted
 
 
 def front_panel(result: Result) -> None:
@@ -36,6 +39,28 @@ def front_panel(result: Result) -> None:
             )
     alt = "Training error against size, for the equations on the front"
     plots.show(_front_figure(result), key, alt, on_select=choose, selection_mode="points")
+
+
+def front_table(result: Result) -> None:
+    """The same choice without a mouse."""
+    front = [equation.record for equation in result.estimator.details_]
+    if not front:
+        st.info("There is no front: the equation is your own, or a constant.")
+        return
+
+    def choose(_: str, place: int) -> None:
+        settings.set_parameters("gp", chosen_size=front[place].size)
+
+    st.caption("The best equation of each size, with its error on the training rows.")
+    table = pd.DataFrame(
+        {
+            "Size": [counted(record.size, "node") for record in front],
+            "RMS error": [f"{record.error:.4f}" for record in front],
+            "Show": ["Shown" if record.size == result.model.size else "Show" for record in front],
+        }
+    )
+    with st.container(width=360):
+        wrapping_table(table, "sizes", None, ["Show"], choose, alt="The front", named_by="Size")
 
 
 def _front_figure(result: Result) -> go.Figure:

@@ -64,12 +64,12 @@ def inputs_panel(result: Result) -> None:
     names = [columns[position].name for position in found["column"]]
     left, right = st.columns(2, gap="medium")
     with left:
-        _bars(result, names, found["rise"], "Rise in training RMS error when shuffled", ".4f")
-        st.caption("How much this equation loses when an input's values are dealt out at random.")
+        _bars(result, names, found["rise"], "Rise in training error", ".4f")
+        st.caption("How much the RMS error rises when an input's values are dealt out at random.")
     if result.estimator.details_:
         with right:
-            _bars(result, names, found["share"], "Share of the front that uses it", ".0%")
-            st.caption("An input that even the smallest equations use is hard to do without.")
+            _bars(result, names, found["share"], "Share of the front", ".0%")
+            st.caption("The front's equations that use each. One in all is hard to do without.")
     if others := len(columns) - len(names):
         st.caption(f"Inputs not listed, which matter less or not at all: {others}.")
 

@@ -7,7 +7,7 @@ import streamlit as st
 from dashboard.state import settings
 from dashboard.views.gp.building import BUILDER
 from dashboard.views.gp.equation import equation_panel, export_panel, show_equation
-from dashboard.views.gp.front import front_panel
+from dashboard.views.gp.front import front_panel, front_table
 from dashboard.views.gp.parts import genes_panel, inputs_panel, surface_panel
 from dashboard.views.method_page import View
 from dashboard.views.training import learning_curve, replay
@@ -72,7 +72,12 @@ def _paper_runs(experiment: Experiment) -> None:
 VIEW = View(
     _picture,
     {
-        MODEL: {"Genes": genes_panel, "Inputs": inputs_panel, "Surface": surface_panel},
+        MODEL: {
+            "Genes": genes_panel,
+            "Inputs": inputs_panel,
+            "Front": front_table,
+            "Surface": surface_panel,
+        },
         HOW_IT_WORKS: {"Evolution": _evolution, "One row": _one_row},
         USE: {"Export": export_panel},
     },
