@@ -12,12 +12,13 @@ from benchmarks.cases import case_lines
 from benchmarks.commands import command_lines
 from benchmarks.library import comparison_lines, library_lines
 from benchmarks.pages import page_lines, start_lines
+from benchmarks.students import move_lines
 from benchmarks.tables import timing_sources
 from benchmarks.teaching import edit_lines, grading_lines
 from benchmarks.timing import Line, echo_table
 
 _PARTS = ["accuracy", "cases", "peers", "library", "compare", "commands", "start", "pages"]
-_PARTS += ["edits", "grading"]
+_PARTS += ["moves", "edits", "grading"]
 
 
 def peer_lines() -> Iterator[Line]:
@@ -41,6 +42,7 @@ def main(parts: tuple[str, ...], files: tuple[str, ...]) -> None:
             "commands": lambda: command_lines(sources),
             "start": start_lines,
             "pages": lambda: page_lines(sources),
+            "moves": move_lines,
             "edits": edit_lines,
             "grading": grading_lines,
         }

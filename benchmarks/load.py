@@ -1,66 +1,101 @@
-"""A class at work: visitors on loopback who move sliders, each of which trains a model."""
+"""A lecture hall: students on loopback who arrive together at a newly started server."""
 
-import random
 from concurrent.futures import ThreadPoolExecutor
-from time import sleep
+from random import Random
+from time import monotonic, sleep
 
 import click
 import numpy as np
-import psutil
+import pandas as pd
+from sklearn.datasets import make_classification
 
-from benchmarks.visitor import Visitor
-from pima_models.methods import METHODS
-from tests.driving import PIMA_LAB, free_port, server_process
+from benchmarks.students import COSTLY_PAGES, METHOD_PAGES, Student, new_server, usage
+from benchmarks.timing import Line, echo_table, show_time
 
-_PAGES = sorted({method.page for method in METHODS.values() if method.page})
-
-
-def _lesson(address: str, number: int, moves: int, pause: float) -> tuple[list[float], list[str]]:
-    """One visitor's answer times and faults. The moves are seeded, and differ between visitors."""
-    chance, visitor, times = random.Random(number), Visitor(address), []
-    sleep(chance.uniform(0, 2 * pause))
-    visitor.open(_PAGES[number % len(_PAGES)])
-    opening = {key: slider.default[0] for key, slider in _parameters(visitor).items()}
-    for _ in range(moves):
-        sleep(chance.uniform(0.4, 1.6) * pause)
-        key, slider = chance.choice(list(_parameters(visitor).items()))
-        start = opening.setdefault(key, slider.default[0])
-        value = start + slider.step * chance.choice([-2, -1, 1, 2])
-        times.append(visitor.slide(key, min(max(value, slider.min), slider.max)))
-    visitor.leave()
-    return times, visitor.faults
+_UPLOAD_SHAPE = 5000, 12
+_LONE_MOVES = 15
+Seat = tuple[str, int, bytes | None]  # a page, the student's number, and their upload
 
 
-def _parameters(visitor: Visitor) -> dict:
-    return {k: slider for k, slider in visitor.sliders.items() if k.split(".")[0] in METHODS}
+def _seat(number: int) -> Seat:
+    """A third are on the costly pages, and a tenth have a table of their own."""
+    pages = METHOD_PAGES if number % 3 else COSTLY_PAGES
+    page = pages[(number if number % 3 else number // 3) % len(pages)]
+    return page, number, _upload(number) if number % 10 == 5 else None
+
+
+def _upload(seed: int) -> bytes:
+    values, labels = make_classification(*_UPLOAD_SHAPE, flip_y=0.2, random_state=seed)
+    frame = pd.DataFrame(values.round(2)).add_prefix("input").assign(outcome=labels)
+    return frame.to_csv(index=False).encode()
+
+
+def _attend(address: str, seat: Seat, arrival: float, pause: float, end: float) -> Student:
+    sleep(Random(seat[1]).uniform(0, arrival))
+    student = Student(address, *seat)
+    while monotonic() + (wait := student.chance.uniform(0.4, 1.6) * pause) < end:
+        sleep(wait)
+        student.move()
+    student.visitor.leave()
+    return student
+
+
+def _alone(address: str, page: str) -> Student:
+    student = Student(address, page, 1000)
+    for _ in range(_LONE_MOVES if page in METHOD_PAGES else 3):
+        sleep(0.1)
+        student.move()
+    student.visitor.leave()
+    return student
+
+
+def _times(students: list[Student]) -> dict[str, list[float]]:
+    def moves(*pages: str) -> list[float]:
+        return [time for each in students if each.page in pages for time in each.moves]
+
+    return {
+        "A move on a method page": moves(*METHOD_PAGES),
+        "A page opens": [student.opened for student in students],
+        "It has all its results": [student.complete for student in students],
+        **{f"A move on {page}": moves(page) for page in COSTLY_PAGES},
+    }
+
+
+def _line(name: str, alone: list[float], together: list[float]) -> Line:
+    lone, (median, most) = float(np.median(alone)), np.percentile(together, [50, 95])
+    return {
+        "": name,
+        "Count": f"{len(together):,}",
+        "Alone: median": show_time(lone),
+        "Together: median": show_time(median),
+        "95% within": show_time(most),
+        "÷ alone": f"{most / lone:.1f}",
+    }
 
 
 @click.command()
-@click.option("--visitors", default=30, type=click.IntRange(1, 100))
-@click.option("--moves", default=35, type=click.IntRange(1, 200), help="For each visitor.")
-@click.option("--pause", default=5.0, type=click.FloatRange(0, 30), help="Mean seconds between.")
-def main(visitors: int, moves: int, pause: float) -> None:
-    port = free_port()
-    address = f"http://127.0.0.1:{port}"
-    with server_process([*PIMA_LAB, "--no-browser", f"--port={port}"], port) as process:
-        for number in range(len(_PAGES)):
-            _lesson(address, number, 2, 0)  # loads the kernels
-        alone = [t for n in range(len(_PAGES)) for t in _lesson(address, 700 + n, 12, 0.1)[0]]
-        memory = []
-        with ThreadPoolExecutor(visitors) as pool:
-            lessons = [pool.submit(_lesson, address, n, moves, pause) for n in range(visitors)]
-            while not all(lesson.done() for lesson in lessons):
-                memory.append(psutil.Process(process.pid).memory_info().rss / 1e6)
-                sleep(0.5)
-    times = [t for lesson in lessons for t in lesson.result()[0]]
-    faults = [fault for lesson in lessons for fault in lesson.result()[1]]
-    lone, slow = np.median(alone), np.percentile(times, 95)
-    print(f"Alone: median {lone * 1e3:.0f} ms, 95% within {np.percentile(alone, 95) * 1e3:.0f} ms")
-    print(
-        f"{visitors} visitors, {len(times):,} moves: median {np.median(times) * 1e3:.0f} ms, "
-        f"95% within {slow * 1e3:.0f} ms, {slow / lone:.1f} times the lone median"
-    )
+@click.option("--visitors", default=100, type=click.IntRange(10, 200))
+@click.option("--arrival", default=10.0, help="Seconds within which they all arrive.")
+@click.option("--pause", default=5.0, help="Mean seconds between an answer and the next move.")
+@click.option("--seconds", default=120.0, help="How long the lecture lasts.")
+@click.option("--after", default=90.0, help="Seconds until memory is measured for the last time.")
+def main(visitors: int, arrival: float, pause: float, seconds: float, after: float) -> None:
+    seats = [_seat(number) for number in range(visitors)]
+    with new_server() as (address, _):
+        alone = [_alone(address, page) for page in [*METHOD_PAGES, *COSTLY_PAGES]]
+    with new_server() as (address, server), ThreadPoolExecutor(visitors) as pool:
+        end, memory = monotonic() + seconds, []
+        visits = [pool.submit(_attend, address, seat, arrival, pause, end) for seat in seats]
+        while not all(visit.done() for visit in visits):
+            memory.append(usage(server)[1])
+            sleep(1)
+        sleep(after)
+        left = usage(server)[1]
+    students = [visit.result() for visit in visits]
+    echo_table(_line(name, _times(alone)[name], times) for name, times in _times(students).items())
     print("Peak MB in each fifth:", *(f"{part.max():.0f}" for part in np.array_split(memory, 5)))
+    print(f"MB {after:g} seconds after the last has left: {left:.0f}")
+    faults = [fault for student in students for fault in student.visitor.faults]
     print(f"Errors: {len(faults)}", *sorted(set(faults)), sep="\n")
 
 

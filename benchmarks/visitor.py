@@ -3,21 +3,26 @@
 from time import perf_counter, sleep
 from typing import Any
 
+import requests
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.sync.client import connect
 
-_TIMEOUT = 120
+_TIMEOUT = 300
+_WIDGETS = ("slider", "number_input", "file_uploader")
 
 
 class Visitor:
+    """Each action gives the seconds until its page is drawn, with no job left running."""
+
     def __init__(self, address: str) -> None:
-        stream = address.replace("http", "ws") + "/_stcore/stream"
+        self._address, stream = address, address.replace("http", "ws") + "/_stcore/stream"
         options: dict[str, Any] = {"subprotocols": ["streamlit"], "max_size": None, "proxy": None}
-        self._connection = connect(stream, open_timeout=_TIMEOUT, **options).__enter__()
-        self._page = self._page_hash = self._link = ""
-        self._poll: Any = None
-        self.sliders: dict[str, Any] = {}  # by key
+        self._connection = connect(stream, ping_interval=None, **options).__enter__()
+        self._page = self._page_hash = self._link = self._session = ""
+        self._polls: dict[str, tuple[float, float]] = {}  # by fragment: when it is due, how often
+        self.widgets: dict[str, dict[str, Any]] = {kind: {} for kind in _WIDGETS}  # then by key
+        self.first_drawn = 0.0  # seconds until the latest action's page first stood whole
         self.faults: list[str] = []
 
     def open(self, page: str) -> float:
@@ -25,13 +30,30 @@ class Visitor:
         return self._answer(self._request())
 
     def slide(self, key: str, value: float) -> float:
-        """Move a slider. The answer is the page with its retrained result."""
-        request, slider = self._request(), self.sliders[key]
+        request, slider = self._request(), self.widgets["slider"][key]
         state = request.rerun_script.widget_states.widgets.add(id=slider.id)
         if slider.options:
             state.string_array_value.data.append(slider.options[int(value)])
         else:
             state.double_array_value.data.append(value)
+        return self._answer(request)
+
+    def type(self, key: str, value: int) -> float:
+        request, box = self._request(), self.widgets["number_input"][key]
+        request.rerun_script.widget_states.widgets.add(id=box.id, double_value=value)
+        return self._answer(request)
+
+    def upload(self, name: str, content: bytes) -> float:
+        """Give a file to the page's first upload box."""
+        with requests.Session() as http:
+            http.trust_env = False
+            token = http.get(f"{self._address}/_stcore/health").cookies["_streamlit_xsrf"]
+            place = f"{self._address}/_stcore/upload_file/{self._session}/table"
+            files = {"file": (name, content)}
+            http.put(place, files=files, headers={"X-Xsrftoken": token}).raise_for_status()
+        request, box = self._request(), next(iter(self.widgets["file_uploader"].values()))
+        state = request.rerun_script.widget_states.widgets.add(id=box.id)
+        state.file_uploader_state_value.uploaded_file_info.add(file_id="table", name=name)
         return self._answer(request)
 
     def leave(self) -> None:
@@ -47,11 +69,17 @@ class Visitor:
     def _answer(self, request: BackMsg) -> float:
         start = perf_counter()
         self._exchange(request)
-        while self._poll and perf_counter() - start < _TIMEOUT:  # a job is still running
-            sleep(self._poll.interval)
+        self.first_drawn = perf_counter() - start
+        while self._polls:
+            if perf_counter() - start > _TIMEOUT:
+                self.faults.append(f"No answer on {self._page}")
+                break
+            fragment = min(self._polls, key=self._polls.__getitem__)
+            due, interval = self._polls[fragment]
+            sleep(max(0, due - perf_counter()))
+            self._polls[fragment] = perf_counter() + interval, interval
             request = self._request()
-            request.rerun_script.fragment_id = self._poll.fragment_id
-            request.rerun_script.is_auto_rerun = True
+            request.rerun_script.fragment_id, request.rerun_script.is_auto_rerun = fragment, True
             self._exchange(request)
         return perf_counter() - start
 
@@ -60,13 +88,16 @@ class Visitor:
         while True:
             message = ForwardMsg.FromString(self._connection.recv(_TIMEOUT, decode=False))
             match message.WhichOneof("type"):
+                case "new_session":
+                    self._session = message.new_session.initialize.session_id
                 case "navigation":  # the whole page is being drawn
-                    self._poll, self.sliders = None, {}
+                    self._polls, self.widgets = {}, {kind: {} for kind in _WIDGETS}
                     self._page_hash = message.navigation.page_script_hash
                 case "page_info_changed":
                     self._link = message.page_info_changed.query_string
-                case "auto_rerun" if message.auto_rerun.interval < _TIMEOUT:
-                    self._poll = message.auto_rerun
+                case "auto_rerun" if (interval := message.auto_rerun.interval) < _TIMEOUT:
+                    timer = perf_counter() + interval, interval
+                    self._polls.setdefault(message.auto_rerun.fragment_id, timer)
                 case "delta":
                     self._read(message.delta.new_element)
                 case "script_finished":
@@ -75,8 +106,9 @@ class Visitor:
 
     def _read(self, element: Any) -> None:
         match element.WhichOneof("type"):
-            case "slider":
-                self.sliders[element.slider.id.split("-", 2)[2]] = element.slider
+            case kind if kind in _WIDGETS:
+                widget = getattr(element, kind)
+                self.widgets[kind][widget.id.split("-", 2)[2]] = widget
             case "exception":
                 self.faults.append(element.exception.message)
             case "alert" if element.alert.format == element.alert.ERROR:

@@ -37,7 +37,7 @@ def test_a_rush_on_a_new_server_meets_no_error(command):
         visitor = Visitor(f"http://127.0.0.1:{port}")
         visitor.open(PAGES[number % len(PAGES)])
         visitor.leave()
-        return visitor.faults or bool(visitor.sliders)
+        return visitor.faults or bool(visitor.widgets["slider"])
 
     with server_process([*command, str(port)], port), ThreadPoolExecutor(30) as pool:
         assert list(pool.map(visit, range(30))) == [True] * 30
