@@ -50,7 +50,7 @@ class Visitor:
             token = http.get(f"{self._address}/_stcore/health").cookies["_streamlit_xsrf"]
             place = f"{self._address}/_stcore/upload_file/{self._session}/table"
             files = {"file": (name, content)}
-            http.put(place, files=files, headers={"X-Xsrftoken": token}).raise_for_status()
+            http.put(place, files=files, headers={"X-Xsrftoken": str(token)}).raise_for_status()
         request, box = self._request(), next(iter(self.widgets["file_uploader"].values()))
         state = request.rerun_script.widget_states.widgets.add(id=box.id)
         state.file_uploader_state_value.uploaded_file_info.add(file_id="table", name=name)

@@ -34,14 +34,16 @@ def serve(
     open_browser: bool,
     names: Sequence[str] = (),
     lessons: Path | None = None,
+    scheduler: str | None = None,
 ) -> None:
-    """`names` are the host names that a proxy may pass on."""
+    """`names` are the host names that a proxy may pass on. `scheduler` is a Dask cluster's."""
     _check_address(host, port)
     OWN.update(read_folder(lessons, "own-") if lessons else {})
     keep_private()
     precompiling.start()
     tables.set_default(table)
     import_module("dashboard.preloading")
+    import_module("dashboard.jobs.workers").WORKERS.start(scheduler)
     # Streamlit would look for its settings in the working folder.
     settings = tomllib.loads((ROOT / ".streamlit" / "config.toml").read_text(encoding="utf-8"))
     config = dict(_flattened(settings)) | {"server.address": host}

@@ -4,6 +4,7 @@ from functools import partial
 import streamlit as st
 
 from dashboard import navigation
+from dashboard.jobs.running import placed
 from dashboard.jobs.tracking import track
 from dashboard.state import tables
 from dashboard.views.papers.claims import paper_panel
@@ -23,9 +24,8 @@ check = recorded_check()
 with st.container(gap="xsmall"):
     if table.origin == "original":
         verb = "Run the check on your copy (about a minute)"
-        state = track(
-            "papers", ("papers", table), partial(check_papers, table), auto=False, verb=verb
-        )
+        work = placed(partial(check_papers, table))
+        state = track("papers", ("papers", table), work, auto=False, verb=verb)
         if state.fresh and state.stopped_at is None:
             check = state.value
     else:

@@ -2,7 +2,8 @@ from functools import partial
 
 import streamlit as st
 
-from dashboard.jobs.tracking import shared_run, track
+from dashboard.jobs.running import shared_run
+from dashboard.jobs.tracking import track
 from dashboard.state import settings, tables
 from dashboard.text import md, message
 from dashboard.views.patient.form import as_read, patient_form, training_spans

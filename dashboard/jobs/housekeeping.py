@@ -1,17 +1,16 @@
 """Freeing what visitors have left behind. Caches alone would wait for the next visitor."""
 
-import ctypes
-import gc
 from contextlib import suppress
 from functools import cache
 from threading import Thread
 from time import sleep
 from typing import Any
 
-import pyarrow
 from streamlit import runtime
 
+from dashboard.jobs import memory
 from dashboard.jobs.pool import JOBS
+from dashboard.jobs.workers import WORKERS
 
 
 @cache
@@ -26,7 +25,5 @@ def _tidy_for_ever(server: Any) -> None:
         with suppress(AttributeError), server._session_mgr._storage_lock:  # a test's has none
             server._session_mgr._session_storage._cache.expire()
         JOBS.forget_unused()
-        gc.collect()
-        pyarrow.default_memory_pool().release_unused()
-        with suppress(OSError, TypeError, AttributeError):  # only glibc holds on to freed memory
-            ctypes.CDLL(None).malloc_trim(0)
+        WORKERS.tidy()
+        memory.give_back()

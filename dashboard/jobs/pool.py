@@ -5,26 +5,23 @@ to its end is remembered.
 """
 
 import logging
-import os
 import pickle
 from collections.abc import Callable, Hashable
 from contextlib import suppress
+from contextvars import ContextVar
 from operator import itemgetter
-from threading import Event, RLock, Semaphore, Thread
-from time import monotonic, sleep
+from threading import Event, RLock, Thread
+from time import monotonic
 from typing import Any
 
 from cachetools import TTLCache
 
 from pima_models.core.errors import InputError
 from pima_models.core.progress import Latest, Progress, is_lasting
-from pima_models.evaluation.runner import LARGE_FIT
 
 Work = Callable[[Progress[Any]], Any]
 
-_QUICK_SECONDS = 0.6  # a job that is older takes turns with the other long ones
-_TURN_SECONDS = 0.1
-_LANES = Semaphore(max(1, (os.cpu_count() or 1) - 1))  # a core stays free for pages
+ASKED_BY: ContextVar[Hashable] = ContextVar("asked by", default=None)  # in a job's thread
 _MOST_KEPT, _MOST_BYTES = 200, 200_000_000
 KEPT_SECONDS = 1800  # unused, since an outcome holds its table and that may be an upload
 
@@ -36,8 +33,7 @@ class Job:
         self._latest = Latest()
         self.error: str | None = None
         self.cancelled = False
-        self.started = self._turn_began = monotonic()
-        self._in_lane = False
+        self.started = monotonic()
 
     @property
     def value(self) -> Any:
@@ -54,27 +50,12 @@ class Job:
         except Exception:
             logging.getLogger(__name__).exception("A job failed")
             self.error = "This run failed through a fault in Pima Lab. The server's log says more."
-        finally:
-            self._leave_lane()
 
     def _report(self, share: float, so_far: Callable[[], Any]) -> bool:
-        self.share, now = share, monotonic()
+        self.share = share
         if not self.cancelled:
             self._latest.note(share, so_far)
-        if now - self.started > _QUICK_SECONDS and now - self._turn_began > _TURN_SECONDS:
-            self._leave_lane()
-            sleep(0.0005)  # lets a waiting job go first
-            # The wait is bounded, since a library's fit may hold its lane without reporting. So may
-            # a job that is waiting for a large fit, and those take turns of their own.
-            waits = not (self.cancelled or LARGE_FIT.locked())
-            self._in_lane = waits and _LANES.acquire(timeout=2)
-            self._turn_began = monotonic()
         return self.cancelled
-
-    def _leave_lane(self) -> None:
-        if self._in_lane:
-            _LANES.release()
-        self._in_lane = False
 
 
 class Jobs:
@@ -90,7 +71,7 @@ class Jobs:
             watched_key, job = self._watched.get((visitor, slot), (None, None))
             if job is None or watched_key != key:
                 self.leave(visitor, slot)
-                job = self._running.get(key) or self._start(key, work)
+                job = self._running.get(key) or self._start(visitor, key, work)
                 self._watched[visitor, slot] = key, job
             return job
 
@@ -124,10 +105,11 @@ class Jobs:
         with self._lock:
             self._kept.expire()
 
-    def _start(self, key: Hashable, work: Work) -> Job:
+    def _start(self, visitor: Hashable, key: Hashable, work: Work) -> Job:
         job = self._running[key] = Job()
 
         def perform() -> None:
+            ASKED_BY.set(visitor)
             try:
                 job.perform(work)
                 if not (job.cancelled or job.error):

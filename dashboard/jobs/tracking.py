@@ -10,10 +10,7 @@ import streamlit as st
 from dashboard.jobs import precompiling
 from dashboard.jobs.pool import JOBS, Job, Work
 from dashboard.text import message
-from pima_models.core.progress import Progress, is_lasting
-from pima_models.evaluation.experiment import Experiment
-from pima_models.evaluation.result import Result
-from pima_models.evaluation.runner import run
+from pima_models.core.progress import is_lasting
 
 QUICK_SECONDS = 3.0  # of estimated work, which starts without being asked
 _MOST_STOPPED = 5
@@ -159,10 +156,3 @@ def mark_stale(stale: bool, keys: Sequence[str]) -> None:
             st.caption(":material/history: The faded result is from earlier settings.")
             selectors = ", ".join(f".st-key-{key}" for key in keys)
             st.html(f"<style>{selectors} {{opacity: 0.5}}</style>")
-
-
-def shared_run(experiment: Experiment, progress: Progress[Result] | None = None) -> Result:
-    """`run` for use inside a job. It takes from the results that visitors share, and adds."""
-    if (result := JOBS.recall(experiment)) is None:
-        JOBS.keep(experiment, result := run(experiment, progress))
-    return result

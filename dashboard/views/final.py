@@ -5,7 +5,8 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from dashboard.jobs.tracking import shared_run, track, tracked
+from dashboard.jobs.running import placed
+from dashboard.jobs.tracking import track, tracked
 from dashboard.text import md
 from dashboard.views.use import file_stem, python_download, shown_model
 from dashboard.widgets.controls import tied
@@ -45,7 +46,7 @@ def _job_key(result: Result) -> tuple[object, ...]:
 
 
 def _final_model(result: Result) -> KeptModel | None:
-    work = partial(train_final, result.experiment, runner=shared_run)
+    work = placed(partial(train_final, result.experiment))
     state = track(_SLOT, _job_key(result), work, auto=False, verb="Train on all rows")
     return state.value if state.fresh else None
 

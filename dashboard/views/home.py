@@ -10,8 +10,8 @@ import streamlit as st
 from dashboard import navigation
 from dashboard.charts import plots
 from dashboard.charts.ranking import leaderboard_figure
-from dashboard.jobs import precompiling
-from dashboard.jobs.tracking import shared_run, track
+from dashboard.jobs.running import shared_run
+from dashboard.jobs.tracking import track
 from dashboard.state import settings
 from dashboard.text import md
 from dashboard.widgets.settings import metric_control
@@ -64,9 +64,7 @@ def live_leaderboard(table: Table) -> None:
         metric_control()
 
 
-def _rank(experiments: Sequence[Experiment], progress: Progress[Any]) -> Comparison | None:
-    if not precompiling.wait(lambda: progress(0, lambda: None)):
-        return None
+def _rank(experiments: Sequence[Experiment], progress: Progress[Any]) -> Comparison:
     return compare(experiments, progress, runner=shared_run)
 
 

@@ -5,7 +5,8 @@ from functools import partial
 
 import streamlit as st
 
-from dashboard.jobs.tracking import QUICK_SECONDS, shared_run, track
+from dashboard.jobs.running import shared_run
+from dashboard.jobs.tracking import QUICK_SECONDS, track
 from dashboard.state import settings
 from dashboard.text import md
 from pima_models.evaluation.experiment import Experiment

@@ -1,9 +1,11 @@
 """Stepping through the training of the model on screen."""
 
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
+from dashboard.jobs.running import placed
 from dashboard.jobs.tracking import track
 from dashboard.state import link
 from dashboard.text import md
@@ -28,7 +30,8 @@ def steps_panel(result: Result) -> None:
         moment = _choose_moment(result)
 
     def record(progress: Progress[None]) -> dict[str, Any]:
-        return film_of(walkthrough(result, position, moment, progress))
+        work = partial(walkthrough, result, position, moment)
+        return film_of(placed(work, result.seconds)(progress))
 
     # A stopped run is no other visitor's, whatever its settings.
     key = "steps", result if result.stopped else result.experiment, position, moment

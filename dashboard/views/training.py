@@ -1,19 +1,19 @@
 """Training a model for a page, and how it got better: its learning curve, live and replayed."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from dashboard.charts import plots
 from dashboard.charts.curves import curve_figure
+from dashboard.jobs.running import training
 from dashboard.jobs.tracking import track, tracked
 from dashboard.text import mistakes_shown
 from pima_models.evaluation.display import show_score
 from pima_models.evaluation.experiment import Experiment
 from pima_models.evaluation.result import Result
-from pima_models.evaluation.runner import check, holds, rechosen, run
+from pima_models.evaluation.runner import check, holds, rechosen
 
 
 def train(
@@ -26,7 +26,7 @@ def train(
         if earlier and holds(earlier, experiment):
             return track(slot, experiment, lambda _: rechosen(earlier, experiment)).fresh
         auto = earlier is None or experiment.estimate_seconds() < unasked
-        return track(slot, experiment, partial(run, experiment), auto=auto, live=live).fresh
+        return track(slot, experiment, training(experiment), auto=auto, live=live).fresh
     return False
 
 

@@ -33,6 +33,12 @@ from pima_models.core.errors import InputError
     type=click.Path(exists=True, file_okay=False, path_type=Path),
     help="A folder of your own lessons, to offer beside the shipped ones.",
 )
+@click.option(
+    "--scheduler",
+    metavar="ADDRESS",
+    help="Send long jobs to a running Dask cluster, such as tcp://127.0.0.1:8786. It is sent "
+    "visitors' tables, and needs the same version of Pima Lab. Needs pima-lab[dask].",
+)
 @table_options
 @click.version_option(__version__)
 @click.pass_context
@@ -43,12 +49,13 @@ def cli(
     names: tuple[str, ...],
     no_browser: bool,
     lessons: Path | None,
+    scheduler: str | None,
     table: Any,
 ) -> None:
     """Readable diabetes classifiers. Without a command, it opens the dashboard."""
     if context.invoked_subcommand is None:
         serve = resolve_name("dashboard.server:serve")  # the library imports no dashboard
-        serve(table(), host, port, not no_browser, names, lessons)
+        serve(table(), host, port, not no_browser, names, lessons, scheduler)
     elif given := _given_options(context):
         raise InputError(f"Put {given[0]} after the command; before it, it is the dashboard's.")
     else:

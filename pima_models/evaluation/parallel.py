@@ -138,7 +138,7 @@ def _attempt(
     try:
         return place, runner(experiment, progress)
     except InputError as error:
-        return place, Failure(str(error))
+        return place, Failure(str(error), is_lasting(error))
     except MemoryError:
         return place, Failure("It needs more memory than there is.", lasting=False)
     except Exception as error:
@@ -157,20 +157,38 @@ def _on_cores(
         ) from None
 
 
-def _on_cluster(
-    tasks: Sequence[tuple[int, Experiment]], runner: Runner[T], address: str
-) -> Iterator[tuple[int, T | Failure]]:
+def connect(address: str) -> Any:
+    """A client of the Dask cluster there, once that has a worker."""
     try:
-        from distributed import Client, as_completed
+        from distributed import Client
     except ImportError:
         raise InputError("A cluster needs Dask: pip install 'pima-lab[dask]'.") from None
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError):
         raise InputError(f"Cannot reach a Dask scheduler at {address[:80]!r}.") from None
-    with client:
+    try:
+        client.wait_for_workers(1, timeout=_CONNECT_SECONDS)
+    except Exception as error:
+        client.close()
+        raise cluster_fault(address, error) from None
+    return client
+
+
+def cluster_fault(address: str, error: Exception) -> InputError:
+    return InputError(
+        f"The cluster at {address[:80]!r} cannot do the work. It needs workers, and Pima Lab "
+        f"installed on them and on the scheduler. {_brief(error)}"
+    )
+
+
+def _on_cluster(
+    tasks: Sequence[tuple[int, Experiment]], runner: Runner[T], address: str
+) -> Iterator[tuple[int, T | Failure]]:
+    with connect(address) as client:
+        from distributed import as_completed
+
         try:
-            client.wait_for_workers(1, timeout=_CONNECT_SECONDS)
             # Each table travels once, however many experiments use it.
             tables = {experiment.table for _, experiment in tasks}
             sent = {table: client.scatter(table, hash=False) for table in tables}
@@ -181,10 +199,7 @@ def _on_cluster(
             for future in as_completed(futures, loop=client.loop):
                 yield future.result()
         except Exception as error:
-            raise InputError(
-                f"The cluster at {address[:80]!r} cannot do the work. It needs workers, and Pima "
-                f"Lab installed on them and on the scheduler. {_brief(error)}"
-            ) from None
+            raise cluster_fault(address, error) from None
 
 
 def _task(runner: Runner[T], place: int, experiment: Experiment) -> Callable[[Table], Any]:

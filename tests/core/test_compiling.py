@@ -65,7 +65,18 @@ def test_a_family_without_a_stamp_of_its_present_source_is_compiled(family, tmp_
 
 
 def test_a_compiler_ends_when_its_server_does():
-    command = [sys.executable, "-m", precompiling.__name__, *["softset"] * 100_000]
+    command = [sys.executable, "-m", precompiling.__name__]
     compiler = subprocess.Popen(command, cwd=ROOT, stdin=subprocess.PIPE)
     compiler.stdin.close()
-    assert compiler.wait(120) == 1
+    assert compiler.wait(120) == 0
+
+
+def test_the_family_that_a_visitor_waits_for_is_compiled_first(monkeypatch):
+    compiled, compilers = [], precompiling.Compilers()
+    monkeypatch.setattr(precompiling, "_note_compiled", compiled.append)
+    compilers.start(["c45", "fuzzy", "softset"], 1)
+    compilers.wait_for("softset-percent")
+    compilers.wait_for("fuzzy")
+    compilers.wait_for("c45")
+    assert compiled[0] == "softset"
+    assert not compilers.unready

@@ -101,24 +101,3 @@ def test_an_outcome_that_nobody_uses_lets_go_of_its_rows(monkeypatch):
     assert held() is not None
     jobs.forget_unused()
     assert held() is None
-
-
-def test_long_jobs_take_turns(monkeypatch):
-    monkeypatch.setattr("dashboard.jobs.pool._LANES", Semaphore(1))
-    for name in ("_QUICK_SECONDS", "_TURN_SECONDS"):
-        monkeypatch.setattr(f"dashboard.jobs.pool.{name}", -1)
-    working, crowds = set(), []
-
-    def work(name, progress):
-        for _ in range(20):
-            progress(0.5, list)
-            working.add(name)
-            time.sleep(0.002)
-            crowds.append(len(working))
-            working.remove(name)
-        return name
-
-    jobs = Jobs()
-    for job in [jobs.watch(name, "page", name, partial(work, name)) for name in "abc"]:
-        finish(job)
-    assert crowds == [1] * 60

@@ -7,6 +7,7 @@ from typing import Any
 
 import streamlit as st
 
+from dashboard.jobs.running import training
 from dashboard.jobs.tracking import QUICK_SECONDS, track
 from dashboard.state import building, link
 from dashboard.state.building import Version
@@ -18,7 +19,6 @@ from dashboard.widgets.model_view import model_view
 from pima_models.core.built import evolves
 from pima_models.evaluation.experiment import Experiment
 from pima_models.evaluation.result import Result
-from pima_models.evaluation.runner import run
 
 BY_HAND = "By hand"
 
@@ -39,7 +39,7 @@ def search_beside(experiment: Experiment) -> Result | None:
     """What the method finds by itself, on the same rows."""
     searched = experiment.searched
     quick = searched.estimate_seconds() < QUICK_SECONDS
-    work = partial(run, searched)
+    work = training(searched)
     state = track("search", searched, work, auto=quick, verb="Run the search", aside=True)
     return state.value if state.fresh else None
 

@@ -1,15 +1,13 @@
 """The pruned tree beside the unpruned one, on the same splits."""
 
-from functools import partial
-
 import streamlit as st
 
 from dashboard.charts import plots
+from dashboard.jobs.running import training
 from dashboard.jobs.tracking import QUICK_SECONDS, track
 from pima_models.c45.diagram import silhouette
 from pima_models.evaluation.metrics import METRICS
 from pima_models.evaluation.result import Result
-from pima_models.evaluation.runner import run
 from pima_models.rendering.wording import counted
 
 _BOXES, _DOTS = 13, 301
@@ -28,7 +26,7 @@ def pruning_panel(result: Result) -> None:
     with right if pruned else left:
         auto = other.estimate_seconds() < QUICK_SECONDS
         verb = "Grow it unpruned" if pruned else "Prune it"
-        state = track("c45 pruning", other, partial(run, other), auto=auto, verb=verb)
+        state = track("c45 pruning", other, training(other), auto=auto, verb=verb)
         if state.fresh:
             _show(state.value)
 

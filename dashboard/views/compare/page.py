@@ -6,7 +6,8 @@ from functools import partial
 import streamlit as st
 
 from dashboard.jobs import precompiling
-from dashboard.jobs.tracking import mark_stale, shared_run, track, tracked
+from dashboard.jobs.running import shared_run
+from dashboard.jobs.tracking import mark_stale, track, tracked
 from dashboard.state import link, settings, tables
 from dashboard.text import md, message
 from dashboard.views.compare.choices import choose_experiments, design, pinned_experiments

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 import numpy as np
 import streamlit as st
 
-from dashboard.jobs.tracking import shared_run
 from dashboard.state import settings
 from dashboard.text import message
 from dashboard.views.build.frame import Builder
@@ -23,6 +22,7 @@ from dashboard.widgets.rows import pick_row, rows_dialog
 from pima_models.core.errors import InputError
 from pima_models.evaluation.metrics import Confusion, Tally, metric_words, show_metric
 from pima_models.evaluation.result import Result
+from pima_models.evaluation.runner import run
 from pima_models.fuzzy.edits import apply_edits, edits_between
 from pima_models.fuzzy.system import FuzzySystem
 
@@ -128,7 +128,7 @@ def _editor(result: Result) -> None:
 
 def _copy(result: Result) -> dict[str, Any]:
     """The trained system, as edits of the one that has learnt nothing."""
-    blank = shared_run(result.experiment.changed(built=True, sets=None, rules=None))
+    blank = run(result.experiment.changed(built=True, sets=None, rules=None))
     return {"built": True} | edits_between(blank.estimator.details_, result.model.system)
 
 

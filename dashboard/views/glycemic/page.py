@@ -6,6 +6,7 @@ from functools import partial
 
 import streamlit as st
 
+from dashboard.jobs.running import placed
 from dashboard.jobs.tracking import mark_stale, track
 from dashboard.navigation import TITLES
 from dashboard.text import md
@@ -38,7 +39,7 @@ def glycemic_page() -> None:
     key = "glycemic", cohort.title, cohort.digest, json.dumps([preset, changes, options])
     with side.container(key="status"):
         work = partial(run_study, cohort, recipe_of(preset, **changes), **options)
-        state = track("glycemic", key, work)
+        state = track("glycemic", key, placed(work))
     # An earlier cohort's systems would be mistaken for this one's.
     if state.value is None or state.value.cohort.digest != cohort.digest:
         cohort_panel(cohort)

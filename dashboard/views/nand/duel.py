@@ -9,6 +9,7 @@ import streamlit as st
 from plotly.colors import hex_to_rgb
 
 from dashboard.charts import plots
+from dashboard.jobs.running import placed
 from dashboard.jobs.tracking import QUICK_SECONDS, track
 from dashboard.state import settings
 from dashboard.text import md
@@ -44,7 +45,7 @@ def duel_panel(result: Result) -> None:
     }
     pairing = Pairing.of(shown, own, seeds)
     quick = pairing.estimate_seconds() < QUICK_SECONDS
-    work = partial(duel, pairing)
+    work = placed(partial(duel, pairing))
     state = track("nand duel", pairing, work, auto=quick, verb="Run all three", live=_show)
     if state.fresh:
         _show(state.value)

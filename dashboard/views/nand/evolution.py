@@ -1,6 +1,5 @@
 """The search replayed: the best circuit at each generation, beside its curves."""
 
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,7 +8,8 @@ import streamlit as st
 
 from dashboard.charts import plots
 from dashboard.charts.curves import curve_figure
-from dashboard.jobs.tracking import QUICK_SECONDS, shared_run, track
+from dashboard.jobs.running import training
+from dashboard.jobs.tracking import QUICK_SECONDS, track
 from dashboard.views.nand.circuit import show_circuit
 from dashboard.views.training import replay
 from pima_models.evaluation.result import Result
@@ -52,7 +52,7 @@ def _yardsticks(result: Result) -> list[go.Scatter]:
     lines = [go.Scatter(x=ends, y=[top, top], name="Ceiling", mode="lines", line=dotted)]
     blind = at_random(result.experiment)
     if blind != result.experiment:
-        quick, work = blind.estimate_seconds() < QUICK_SECONDS, partial(shared_run, blind)
+        quick, work = blind.estimate_seconds() < QUICK_SECONDS, training(blind)
         state = track("at random", blind, work, auto=quick, verb="Add random search", aside=True)
         if state.fresh:
             x, y = along(state.value.curve["step"]), state.value.curve["train"]

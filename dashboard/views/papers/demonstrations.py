@@ -6,7 +6,8 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from dashboard.charts import plots
-from dashboard.jobs.tracking import QUICK_SECONDS, shared_run, track
+from dashboard.jobs.running import shared_run, training
+from dashboard.jobs.tracking import QUICK_SECONDS, track
 from dashboard.text import md, plot_text
 from dashboard.widgets.controls import control
 from pima_models.core.parameters import Integer
@@ -80,9 +81,7 @@ def luck_panel(table: Table, check: PaperCheck) -> None:
         splits, seed = control(_SPLITS, "papers.splits", 200), control(SEED, "seed", 0)
     experiment = luck_experiment(table, splits, seed)
     quick = experiment.estimate_seconds() < 3 * QUICK_SECONDS
-    state = track(
-        "luck", experiment, partial(shared_run, experiment), auto=quick, verb="Run it", live=_heap
-    )
+    state = track("luck", experiment, training(experiment), auto=quick, verb="Run it", live=_heap)
     if state.fresh:
         _heap(state.value)
     _on_the_original(check, 1)

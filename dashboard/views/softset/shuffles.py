@@ -6,7 +6,8 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from dashboard.charts import plots
-from dashboard.jobs.tracking import QUICK_SECONDS, shared_run, track
+from dashboard.jobs.running import shared_run
+from dashboard.jobs.tracking import QUICK_SECONDS, track
 from dashboard.text import md, plot_text
 from dashboard.widgets.controls import control
 from pima_models.core.parameters import Integer

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from dashboard.jobs.tracking import shared_run
+from dashboard.jobs.running import shared_run
 from dashboard.state import link, settings
 from dashboard.views.report import html_report
 from dashboard.views.sweep.figures import curve_figure, finding, heat_figures

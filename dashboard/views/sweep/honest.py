@@ -4,6 +4,7 @@ from functools import partial
 
 import streamlit as st
 
+from dashboard.jobs.running import placed
 from dashboard.jobs.tracking import track
 from dashboard.text import md, mistakes_shown
 from dashboard.views.validation import asked
@@ -18,7 +19,7 @@ def honest_scores(found: Sweep, best: Cell) -> list[str]:
     plan, findings = found.plan, []
     st.caption("Nested cross-validation sweeps again inside each fold, and scores that winner.")
     verb = f"Sweep {plan.experiment.folds} more times (about {show_seconds(nested_seconds(plan))})"
-    work = partial(nested, plan, metric=found.metric)
+    work = placed(partial(nested, plan, metric=found.metric))
     state = track("nested", ("nested", plan, found.metric), work, auto=False, verb=verb)
     if state.fresh and state.value:
         findings.append(state.value.finding)
@@ -27,7 +28,7 @@ def honest_scores(found: Sweep, best: Cell) -> list[str]:
         if test := asked.take_test_table(plan.experiment.table):
             # Never unasked, or each change of the sweep would be a look at the test table.
             key = best.experiment, asked.table_key(test)
-            scoring = partial(run_against, best.experiment, test)
+            scoring = placed(partial(run_against, best.experiment, test))
             state = track("winner", key, scoring, auto=False, verb="Test the winner")
             if state.fresh and (result := state.value):
                 score = f"The winner has {show_score(result, found.metric)} on {test.title}."

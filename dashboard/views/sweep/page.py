@@ -8,6 +8,7 @@ from typing import Any
 import streamlit as st
 
 from dashboard.charts import plots
+from dashboard.jobs.running import placed
 from dashboard.jobs.tracking import QUICK_SECONDS, mark_stale, track, tracked
 from dashboard.state import columns, link, settings, tables
 from dashboard.text import md, message, mistakes_shown
@@ -66,7 +67,7 @@ def sweep_page() -> None:
         auto = state.value is None or seconds < QUICK_SECONDS
         verb = f"Run {len(plan.settings) * plan.seeds:,} times (about {show_seconds(seconds)})"
         earlier = state.so_far(plan)
-        work = partial(sweep, plan, earlier=earlier)
+        work = placed(partial(sweep, plan, earlier=earlier), method=plan.experiment.method)
         track("sweep", plan, work, auto=auto, verb="Run the rest" if earlier else verb, live=live)
         accepted = True
     if running or state.value is None:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import streamlit as st
 
 from dashboard.jobs.pool import JOBS
+from dashboard.jobs.running import placed
 from dashboard.jobs.tracking import QUICK_SECONDS, track
 from dashboard.state import link
 from dashboard.text import md
@@ -87,7 +88,7 @@ def tested(comparison: Comparison, test: Table, auto: bool = True) -> Comparison
     """The same methods on a test table, once the job that this draws has ended."""
     named = experiments_of(comparison)
     quick = sum(e.estimate_seconds() / e.fold_count for e in named.values()) < QUICK_SECONDS
-    key, work = job_key("test", comparison, test), partial(compare_named, named, test=test)
+    key, work = job_key("test", comparison, test), placed(partial(compare_named, named, test=test))
     state = track("test", key, work, auto=auto and quick, verb="Train on all rows, and test")
     if not state.fresh:
         return None

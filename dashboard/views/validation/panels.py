@@ -9,6 +9,7 @@ import streamlit as st
 from dashboard.charts import plots
 from dashboard.charts.ranking import run_styles
 from dashboard.charts.validation import calibration_figure, decision_figure, subgroup_figure
+from dashboard.jobs.running import placed
 from dashboard.jobs.tracking import QUICK_SECONDS, track
 from dashboard.state import link
 from dashboard.text import md
@@ -150,7 +151,7 @@ def stability_panel(comparison: Comparison) -> None:
     state = track(
         "stability",
         asked.job_key("stability", comparison),
-        partial(stabilities, named),
+        placed(partial(stabilities, named)),
         auto=seconds < QUICK_SECONDS,
         verb=f"Train again on other rows (about {show_seconds(seconds)})",
     )

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -10,7 +9,8 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from dashboard.charts import plots
-from dashboard.jobs.tracking import QUICK_SECONDS, shared_run, track
+from dashboard.jobs.running import training
+from dashboard.jobs.tracking import QUICK_SECONDS, track
 from dashboard.text import md
 from dashboard.widgets.rows import pick_row
 from dashboard.widgets.wrapping_table import wrapping_table
@@ -25,7 +25,7 @@ _POINTS = 200
 def crossing_panel(result: Result) -> None:
     other = _counterpart(result.experiment)
     quick = other.estimate_seconds() < QUICK_SECONDS
-    state = track("wbbn other", other, partial(shared_run, other), auto=quick, verb="Train both")
+    state = track("wbbn other", other, training(other), auto=quick, verb="Train both")
     if not state.fresh:
         return
     both = (state.value, result) if other.method == "wbbn" else (result, state.value)
@@ -34,8 +34,8 @@ def crossing_panel(result: Result) -> None:
     if not cuts:
         st.info("No sharp rule cuts a number, so there is no cut to cross.")
         return
-    training = result.matrix[result.folds[0].train]
-    spans = {at: Span.of(training[:, at]) for at in dict(cuts)}
+    learnt_from = result.matrix[result.folds[0].train]
+    spans = {at: Span.of(learnt_from[:, at]) for at in dict(cuts)}
     sides = [(at, _either_side(cut, spans[at])) for at, cut in cuts]
     with st.container(horizontal=True):
         row = result.matrix[pick_row(result)]

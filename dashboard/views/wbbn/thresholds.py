@@ -7,6 +7,7 @@ import streamlit as st
 
 from dashboard.charts import plots
 from dashboard.charts.heat_map import Square, heat_map, ticks
+from dashboard.jobs.running import placed
 from dashboard.jobs.tracking import QUICK_SECONDS, track
 from dashboard.state import settings
 from dashboard.widgets.controls import tied
@@ -48,7 +49,7 @@ def thresholds_panel(result: Result) -> None:
     experiments = grid_experiments(result.experiment)
     quick = sum(experiment.estimate_seconds() for experiment in experiments) < QUICK_SECONDS
     key, work = ("wbbn map", experiments[0]), partial(threshold_map, experiments[0])
-    state = track("wbbn map", key, work, auto=quick, verb="Draw the heat maps")
+    state = track("wbbn map", key, placed(work), auto=quick, verb="Draw the heat maps")
     cells = state.value if state.fresh else {}
     if not cells:
         st.caption(f"The heat maps train the model at {len(GRID)} pairs of thresholds.")

@@ -1,14 +1,13 @@
 """The weight of each pair, an editor for them, and the same run without weights."""
 
-from functools import partial
-
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
 from dashboard.charts import plots
-from dashboard.jobs.tracking import QUICK_SECONDS, shared_run, track
+from dashboard.jobs.running import training
+from dashboard.jobs.tracking import QUICK_SECONDS, track
 from dashboard.state import settings
 from dashboard.text import plot_text
 from pima_models.evaluation.metrics import METRICS, metric_words
@@ -113,7 +112,7 @@ def _without_weights(result: Result) -> None:
         return
     plain = result.experiment.changed(weighting="equal", weights=None)
     quick = plain.estimate_seconds() < QUICK_SECONDS
-    state = track("wbbn equal", plain, partial(shared_run, plain), auto=quick, verb="Run it")
+    state = track("wbbn equal", plain, training(plain), auto=quick, verb="Run it")
     if not state.fresh:
         return
     runs = {"With weights": result, "Without": state.value}
