@@ -114,3 +114,22 @@ def page(browser, server):
     faults += tab.get_by_test_id("stException").all_inner_texts()
     context.close()
     assert faults == []
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    distributed = pytest.importorskip("distributed", reason="needs Dask")
+    with pytest.MonkeyPatch.context() as patch:
+        # Dask opens its dashboard's port even when it is told to have no dashboard.
+        patch.setattr("distributed.node.ServerNode.start_http_server", lambda *_, **__: None)
+        with distributed.LocalCluster(
+            n_workers=2,
+            threads_per_worker=1,
+            processes=False,
+            protocol="tcp://",
+            host="127.0.0.1",
+            dashboard_address=None,
+            memory_limit=0,
+        ) as started:
+            assert not started.scheduler.services
+            yield started

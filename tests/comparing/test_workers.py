@@ -21,25 +21,6 @@ from pima_models.evaluation.sweep import Plan, sweep
 several_cores = pytest.mark.skipif(cpu_count() < 2, reason="needs two cores")
 
 
-@pytest.fixture(scope="module")
-def cluster():
-    distributed = pytest.importorskip("distributed", reason="needs Dask")
-    with pytest.MonkeyPatch.context() as patch:
-        # Dask opens its dashboard's port even when it is told to have no dashboard.
-        patch.setattr("distributed.node.ServerNode.start_http_server", lambda *_, **__: None)
-        with distributed.LocalCluster(
-            n_workers=2,
-            threads_per_worker=1,
-            processes=False,
-            protocol="tcp://",
-            host="127.0.0.1",
-            dashboard_address=None,
-            memory_limit=0,
-        ) as started:
-            assert not started.scheduler.services
-            yield started
-
-
 def outcomes(table, workers):
     names = [name for name, method in METHODS.items() if method.page] + ["logistic", "knn"]
     experiments = [Experiment(table, name, protocol="cv", folds=2, seed=3) for name in names]

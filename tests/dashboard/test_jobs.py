@@ -1,7 +1,5 @@
-import time
 import weakref
-from functools import partial
-from threading import Event, Semaphore
+from threading import Event
 
 import numpy as np
 import pytest
