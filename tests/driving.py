@@ -50,6 +50,21 @@ def panels(app):
             yield name
 
 
+def assert_charts_follow_the_schema(app):
+    """Plotly would neither refuse nor rewrite any part of them."""
+    import plotly.graph_objects as go
+
+    def without_nulls(part):
+        return {name: value for name, value in part.items() if value not in (None, [], {})}
+
+    for chart in app.get("plotly_chart"):
+        drawn = json.loads(chart.proto.spec, object_hook=without_nulls)
+        del drawn["layout"]["template"]
+        checked = json.loads(go.Figure(drawn).to_json(), object_hook=without_nulls)
+        del checked["layout"]["template"]
+        assert drawn == checked
+
+
 def rules_shown(app):
     """The columns of the first table of rules."""
     tables = (each.proto for each in app.get("bidi_component"))

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-import plotly.graph_objects as go
 from sklearn.metrics import roc_curve
 
 from dashboard.charts import plots
@@ -12,9 +11,9 @@ from pima_models.evaluation.result import Result
 from pima_models.rendering.palette import NEUTRAL
 
 
-def roc_figure(results: Sequence[Result], names: Sequence[str] = ()) -> go.Figure:
+def roc_figure(results: Sequence[Result], names: Sequence[str] = ()) -> plots.Chart:
     chance = {"color": NEUTRAL, "dash": "dot", "width": 1}
-    traces = [go.Scatter(x=[0, 1], y=[0, 1], mode="lines", name="Chance", line=chance)]
+    traces = [plots.scatter(x=[0, 1], y=[0, 1], mode="lines", name="Chance", line=chance)]
     for result, name in zip(results, names or [r.experiment.title for r in results], strict=True):
         found = result.predictions
         if found["label"].nunique() == 2:
@@ -22,7 +21,7 @@ def roc_figure(results: Sequence[Result], names: Sequence[str] = ()) -> go.Figur
             kept = np.unique(np.linspace(0, len(hits) - 1, 400).astype(int))
             line = {"color": result.experiment.entry.colour, "width": 3}
             traces.append(
-                go.Scatter(
+                plots.scatter(
                     x=alarms[kept], y=hits[kept], mode="lines", name=plot_text(name), line=line
                 )
             )
@@ -32,7 +31,7 @@ def roc_figure(results: Sequence[Result], names: Sequence[str] = ()) -> go.Figur
     )
 
 
-def curve_figure(result: Result, height: int = 320, marked_step: int | None = None) -> go.Figure:
+def curve_figure(result: Result, height: int = 320, marked_step: int | None = None) -> plots.Chart:
     curve, measure = result.curve, result.curve_name
     lines = {
         "train": ("Training rows", {"color": NEUTRAL, "dash": "dash"}),
@@ -40,7 +39,7 @@ def curve_figure(result: Result, height: int = 320, marked_step: int | None = No
     }
     mode = "lines" if len(curve) > 1 else "markers"
     traces = [
-        go.Scatter(x=curve["step"], y=curve[side], mode=mode, name=name, line=line)
+        plots.scatter(x=curve["step"], y=curve[side], mode=mode, name=name, line=line)
         for side, (name, line) in lines.items()
     ]
     mark = {"type": "line", "x0": marked_step, "x1": marked_step, "y0": 0, "y1": 1, "yref": "paper"}

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import plotly.graph_objects as go
 
 from dashboard.charts import plots
 from dashboard.charts.heat_map import DIVERGING, Square, heat_map, ticks
@@ -19,7 +18,7 @@ from pima_models.tables.table import Table
 _BINS, _MOST_LEVELS = 20, 6
 
 
-def distribution_figure(table: Table, name: str) -> go.Figure:
+def distribution_figure(table: Table, name: str) -> plots.Chart:
     cells = table.frame[name]
     known = cells.notna().to_numpy()
     is_text = cells.dtype.kind != "f"
@@ -28,7 +27,7 @@ def distribution_figure(table: Table, name: str) -> go.Figure:
     shares = counts / np.maximum(counts.sum(axis=0), 1)
     apart = len(places) <= _MOST_LEVELS
     bars = [
-        go.Bar(
+        plots.bar(
             x=places,
             y=shares[:, label],
             opacity=1 if apart else 0.65,
@@ -76,7 +75,7 @@ def _levels(cells: pd.Series) -> tuple[np.ndarray, np.ndarray, dict[str, Any]]:
     return bins, np.arange(len(names)), _named_ticks(names, 12)
 
 
-def correlation_figure(correlations: pd.DataFrame) -> go.Figure:
+def correlation_figure(correlations: pd.DataFrame) -> plots.Chart:
     names = list(correlations)
     shown = [plot_text(name) for name in names]
     squares = [
@@ -95,10 +94,10 @@ def correlation_figure(correlations: pd.DataFrame) -> go.Figure:
     )
 
 
-def missing_figure(shares: pd.DataFrame, classes: Sequence[str]) -> go.Figure:
+def missing_figure(shares: pd.DataFrame, classes: Sequence[str]) -> plots.Chart:
     """`shares` has a row for each class and a column for each input."""
     bars = [
-        go.Bar(
+        plots.bar(
             x=shares.loc[label].to_numpy(),
             orientation="h",
             texttemplate="%{x:.1%}",

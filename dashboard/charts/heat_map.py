@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-import plotly.graph_objects as go
-
 from dashboard.charts import plots
 from pima_models.rendering.palette import LIT, NEUTRAL
 
@@ -28,9 +26,9 @@ def heat_map(
     colours: dict[str, Any],
     framed: Sequence[tuple[int, int]] = (),
     **layout: Any,
-) -> go.Figure:
-    """Cells at whole-number places. `colours` go to `go.Heatmap`, and `layout` to `figure`."""
-    heat = go.Heatmap(
+) -> plots.Chart:
+    """Cells at whole-number places. `colours` go to the heat map, and `layout` to `figure`."""
+    heat = plots.heatmap(
         z=[[square.value for square in row] for row in rows],
         text=[[square.label if square.value is not None else "" for square in row] for row in rows],
         texttemplate="%{text}",
@@ -44,7 +42,7 @@ def heat_map(
     # A heat map sends no selection, so unseen points lie over it and the nearest takes a click.
     places = [(x, y, square) for y, row in enumerate(rows) for x, square in enumerate(row)]
     across, down, squares = zip(*places, strict=True)
-    points = go.Scatter(
+    points = plots.scatter(
         x=across,
         y=down,
         mode="markers+text",

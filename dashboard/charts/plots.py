@@ -1,19 +1,78 @@
-"""The common look of every chart."""
+"""The common look of every chart.
 
+Charts are plain data in Plotly's JSON schema, without its shorthands, since Plotly's own objects
+take longer to check them than a model takes to train. The tests check them instead.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache, partial
 from typing import Any
 from zlib import crc32
 
 import plotly.graph_objects as go
+import plotly.io
 import streamlit as st
 
 from dashboard.text import plot_text
-from pima_models.rendering.palette import NEGATIVE, POSITIVE
+from pima_models.rendering.palette import NEGATIVE, NEUTRAL, POSITIVE
 
 SCORE_SCALE = [[0, NEGATIVE], [0.5, "#EDEAE4"], [1, POSITIVE]]
 
+_LEGEND = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "traceorder": "normal"} | {
+    "font": {"size": 13}
+}
+Trace = dict[str, Any]
+bar, box, contour, heatmap, histogram, scatter = (
+    partial(dict[str, Any], type=kind)
+    for kind in ("bar", "box", "contour", "heatmap", "histogram", "scatter")
+)
+
+
+@dataclass(frozen=True)
+class Chart:
+    traces: list[Trace]
+    layout: dict[str, Any]
+    frames: Sequence[dict[str, Any]] = ()  # of an animation
+
+    def with_layout(self, **changes: Any) -> "Chart":
+        return replace(self, layout=self.layout | changes)
+
+    def with_upright(self, x: float, text: str = "", dash: str = "dash") -> "Chart":
+        """With a line from top to bottom, and a label above it."""
+        line = {"type": "line", "x0": x, "x1": x, "yref": "paper", "y0": 0, "y1": 1}
+        line |= {"line": {"color": NEUTRAL, "dash": dash}, "layer": "below"}
+        above = {"x": x, "yref": "paper", "y": 1, "yanchor": "bottom", "showarrow": False}
+        labels = [above | {"text": text}] if text else []
+        return self.with_layout(
+            margin=self.layout["margin"] | ({"t": 22} if text else {}),
+            shapes=[*self.layout.get("shapes", ()), line],
+            annotations=[*self.layout.get("annotations", ()), *labels],
+        )
+
+    def checked(self) -> go.Figure:
+        return go.Figure(self.traces, self.layout)
+
+
+class _Unchecked(go.Figure):
+    """Streamlit checks plain data, but takes a figure's word for it."""
+
+    def __init__(self, chart: Chart) -> None:
+        self._chart = chart
+
+    def to_dict(self) -> dict[str, Any]:
+        chart, layout = self._chart, self._chart.layout | {"template": _template()}
+        return {"data": chart.traces, "layout": layout, "frames": chart.frames}
+
+
+@cache
+def _template() -> dict[str, Any]:
+    """Its colours stand for those of the visitor's theme."""
+    return plotly.io.templates["streamlit"].to_plotly_json()
+
 
 def figure(
-    traces: list[Any],
+    traces: list[Trace],
     x: str = "",
     y: str = "",
     height: int = 320,
@@ -21,8 +80,8 @@ def figure(
     xaxis: dict[str, Any] | None = None,
     yaxis: dict[str, Any] | None = None,
     **layout: Any,
-) -> go.Figure:
-    """A figure with axis titles `x` and `y`, which are escaped here. Escape all other text."""
+) -> Chart:
+    """A chart with axis titles `x` and `y`, which are escaped here. Escape all other text."""
 
     def axis(title: str, more: dict[str, Any] | None) -> dict[str, Any]:
         titled = {"title": {"text": plot_text(title), "standoff": 8}, "automargin": True}
@@ -31,16 +90,17 @@ def figure(
     look = {
         "height": height,
         "margin": {"l": 8, "r": 8, "t": 8, "b": 0},
-        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "font": {"size": 13}},
+        "legend": _LEGEND,
         "xaxis": axis(x, xaxis),
         "yaxis": axis(y, yaxis),
     }
-    return go.Figure(traces, look | layout)
+    return Chart(traces, look | layout)
 
 
-def show(chart: go.Figure, key: str, alt: str, **options: Any) -> Any:
-    """Draw a figure. `alt` says what it shows, for screen readers."""
-    return st.plotly_chart(chart, key=key, alt=alt, config={"displayModeBar": False}, **options)
+def show(chart: Chart, key: str, alt: str, **options: Any) -> Any:
+    """Draw a chart. `alt` says what it shows, for screen readers."""
+    config = {"displayModeBar": False}
+    return st.plotly_chart(_Unchecked(chart), key=key, alt=alt, config=config, **options)
 
 
 def show_diagram(source: str, alt: str, height: int = 400) -> None:

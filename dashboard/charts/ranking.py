@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from textwrap import wrap
 from typing import Any, NamedTuple
 
-import plotly.graph_objects as go
-
 from dashboard.charts import plots
 from dashboard.charts.heat_map import ticks
 from dashboard.text import plot_text
@@ -51,7 +49,7 @@ def tick(name: str) -> str:
     return "<br>".join(map(plot_text, wrap(name, 30)))
 
 
-def leaderboard_figure(comparison: Comparison, published: Sequence[Result] = ()) -> go.Figure:
+def leaderboard_figure(comparison: Comparison, published: Sequence[Result] = ()) -> plots.Chart:
     """Each score with its 95% interval, beside the majority's. It needs at least one result.
 
     The `published` results stand beside those of their methods, which are then named alone.
@@ -63,7 +61,7 @@ def leaderboard_figure(comparison: Comparison, published: Sequence[Result] = ())
         estimate, look = getattr(result.test, metric), styles[name]
         hover = f"{result.test.show(metric)} ({show_interval(metric, estimate)})"
         traces.append(
-            go.Scatter(
+            plots.scatter(
                 x=list(estimate),
                 y=[place] * 3,
                 mode="lines+markers",
@@ -87,25 +85,17 @@ def leaderboard_figure(comparison: Comparison, published: Sequence[Result] = ())
         xaxis=plots.metric_axis(metric) | {"showgrid": True},
         yaxis=ranking_axis(names),
         showlegend=False,
-        margin={"l": 0, "r": 112 if papers else 58, "t": 22, "b": 0},
+        margin={"l": 0, "r": 112 if papers else 58, "t": 8, "b": 0},
         annotations=[beside | {"y": place, "text": text} for place, text in enumerate(figures)],
     )
     if blind := comparison.leader.blind_score(metric):
-        mark_score(chart, blind, f"Majority {show_metric(metric, blind)}")
+        return chart.with_upright(blind, f"Majority {show_metric(metric, blind)}")
     return chart
 
 
-def mark_score(chart: go.Figure, score: float, text: str) -> None:
-    """An upright line through a ranking."""
-    upright = {"type": "line", "x0": score, "x1": score, "yref": "paper", "y0": 0, "y1": 1}
-    chart.add_shape(upright, line={"color": NEUTRAL, "dash": "dash"}, layer="below")
-    above = {"x": score, "yref": "paper", "y": 1, "yanchor": "bottom", "showarrow": False}
-    chart.add_annotation(above, text=text)
-
-
-def _paper_mark(paper: Result, metric: str, place: int) -> go.Scatter:
+def _paper_mark(paper: Result, metric: str, place: int) -> plots.Trace:
     hover = f"{METRICS[metric][0]} {paper.test.show(metric)}, {show_size(paper)}"
-    return go.Scatter(
+    return plots.scatter(
         x=[paper.score(metric)],
         y=[place],
         mode="markers",

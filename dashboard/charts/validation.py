@@ -4,10 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-import plotly.graph_objects as go
 
 from dashboard.charts import plots
-from dashboard.charts.ranking import RunStyle, mark_score, ranking_axis, ranking_height
+from dashboard.charts.ranking import RunStyle, ranking_axis, ranking_height
 from dashboard.text import plot_text
 from pima_models.evaluation.benefit import DecisionCurve
 from pima_models.evaluation.calibration import CalibrationCheck
@@ -23,15 +22,18 @@ _DOTTED = {"color": NEUTRAL, "dash": "dot", "width": 1}
 
 def calibration_figure(
     checks: Mapping[str, CalibrationCheck], styles: Mapping[str, RunStyle]
-) -> go.Figure:
+) -> plots.Chart:
     """One alone has its 95% intervals."""
-    traces, top = [go.Scatter(x=[0, 1], y=[0, 1], mode="lines", name="Calibrated", line=_DOTTED)], 0
+    traces, top = (
+        [plots.scatter(x=[0, 1], y=[0, 1], mode="lines", name="Calibrated", line=_DOTTED)],
+        0,
+    )
     for name, check in checks.items():
         bins, look = check.bins, styles[name]
         bars = _bars(bins["observed"], bins["low"], bins["high"]) if len(checks) == 1 else None
         top = max(top, bins[["risk", "high" if bars else "observed"]].max(axis=None))
         traces.append(
-            go.Scatter(
+            plots.scatter(
                 x=bins["risk"],
                 y=bins["observed"],
                 error_y=bars,
@@ -55,25 +57,25 @@ def calibration_figure(
 
 def decision_figure(
     curves: Mapping[str, DecisionCurve], styles: Mapping[str, RunStyle]
-) -> go.Figure:
+) -> plots.Chart:
     """One alone has its 95% band."""
     first = next(iter(curves.values())).points
     x, traces = first["threshold"], []
     if len(curves) == 1:
         band = {"mode": "lines", "line_width": 0, "showlegend": False, "hoverinfo": "skip"}
-        traces.append(go.Scatter(x=x, y=first["low"], **band))
+        traces.append(plots.scatter(x=x, y=first["low"], **band))
         traces.append(
-            go.Scatter(
+            plots.scatter(
                 x=x, y=first["high"], fill="tonexty", fillcolor="rgba(138,143,152,0.2)", **band
             )
         )
     dashed = _DOTTED | {"dash": "dash", "width": 2}
-    traces.append(go.Scatter(x=x, y=first["treat_all"], name="Treat all", line=dashed))
-    traces.append(go.Scatter(x=x, y=0 * x, name="Treat none", line=_DOTTED | {"width": 2}))
+    traces.append(plots.scatter(x=x, y=first["treat_all"], name="Treat all", line=dashed))
+    traces.append(plots.scatter(x=x, y=0 * x, name="Treat none", line=_DOTTED | {"width": 2}))
     for name, curve in curves.items():
         line = {"color": styles[name].colour, "dash": styles[name].dash, "width": 3}
         traces.append(
-            go.Scatter(x=x, y=curve.points["net_benefit"], name=plot_text(name), line=line)
+            plots.scatter(x=x, y=curve.points["net_benefit"], name=plot_text(name), line=line)
         )
     top = max(
         0.01, *(curve.points[["high", "treat_all"]].max(axis=None) for curve in curves.values())
@@ -85,18 +87,17 @@ def decision_figure(
         _HEIGHT + _LEGEND_LINE * len(curves),
         xaxis={"tickformat": ".0%"},
         yaxis={"range": [-0.2 * top, 1.05 * top], "zeroline": False, "hoverformat": ".3f"},
-        legend_traceorder="normal",
     )
 
 
-def subgroup_figure(found: Subgroups, metric: str, look: RunStyle) -> go.Figure:
+def subgroup_figure(found: Subgroups, metric: str, look: RunStyle) -> plots.Chart:
     """Each subgroup's score with its 95% interval, beside that of all rows."""
     traces = []
     for place, group in enumerate(found.groups.values()):
         if estimate := getattr(group.metrics, metric):
             hover = f"{group.metrics.show(metric)} ({show_interval(metric, estimate)})"
             traces.append(
-                go.Scatter(
+                plots.scatter(
                     x=[estimate.value],
                     y=[place],
                     error_x=_bars(*(np.array([end]) for end in estimate)),
@@ -113,10 +114,10 @@ def subgroup_figure(found: Subgroups, metric: str, look: RunStyle) -> go.Figure:
         xaxis=plots.metric_axis(metric) | {"showgrid": True},
         yaxis=ranking_axis(names),
         showlegend=False,
-        margin={"l": 8, "r": 16, "t": 22, "b": 0},
+        margin={"l": 8, "r": 16, "t": 8, "b": 0},
     )
     if (overall := found.overall.metrics.value(metric)) is not None:
-        mark_score(chart, overall, f"All rows {found.overall.metrics.show(metric)}")
+        return chart.with_upright(overall, f"All rows {found.overall.metrics.show(metric)}")
     return chart
 
 

@@ -9,8 +9,8 @@ from html import escape
 from importlib.metadata import distributions
 
 import pandas as pd
-import plotly.graph_objects as go
 
+from dashboard.charts import plots
 from dashboard.charts.curves import curve_figure, roc_figure
 from dashboard.charts.ranking import run_styles
 from dashboard.charts.validation import calibration_figure, decision_figure
@@ -27,14 +27,15 @@ from pima_models.evaluation.validation import Validation
 from pima_models.rendering.document import diagram_figure, html_document
 
 _LIBRARIES = {"numpy", "numba", "pandas", "scipy", "scikit-learn", "xgboost", "xgboost-cpu"}
-LEGEND_BESIDE = {"orientation": "v", "x": 1.02, "yanchor": "top", "tracegroupgap": 0}
+_LEGEND_BESIDE = {"x": 1.02, "y": 1, "yanchor": "top", "tracegroupgap": 0, "font": {"size": 13}}
+_TITLE_HEIGHT = 110
 
 
 def html_report(
     results: Sequence[Result],
     names: Sequence[str] = (),
     findings: Sequence[str] = (),
-    figures: Sequence[go.Figure] = (),
+    figures: Sequence[plots.Chart] = (),
     drawing: str = "",
     checked: Sequence[Checked] = (),
 ) -> str:
@@ -44,7 +45,7 @@ def html_report(
     `checked`, each has its calibration, its decision curve and the usual subgroups.
     """
     names = names or [result.experiment.title for result in results]
-    figures = figures or [roc_figure(results, names).update_layout(height=480)]
+    figures = figures or [roc_figure(results, names).with_layout(height=480)]
     table, checked = results[0].table, checked or list(map(_usual_checks, results, names))
     parts = [
         f"<h1>Pima Lab report</h1><p>{escape(table.title)}: {len(table.labels):,} rows. "
@@ -93,7 +94,7 @@ def _checks(checked: Checked) -> str:
     for section, chart in charted:
         parts += [
             f"<h3>{escape(section.title)}</h3><p>{escape(section.finding)}</p>",
-            _chart(chart.update_layout(legend=LEGEND_BESIDE)) if chart else "",
+            _chart(chart.with_layout(legend=_LEGEND_BESIDE)) if chart else "",
             *(_table(table, index=False) for table in section.tables),
             f"<p>{escape(section.note)}</p>",
         ]
@@ -133,9 +134,20 @@ def _table(frame: pd.DataFrame, index: bool = True) -> str:
     return frame.to_html(border=0, escape=True, index=index)
 
 
-def _chart(chart: go.Figure, with_library: bool = False) -> str:
-    return chart.update_layout(template="plotly_white").to_html(
-        full_html=False, include_plotlyjs=with_library, config={"displayModeBar": False}
+def titled(chart: plots.Chart, title: str) -> plots.Chart:
+    return chart.with_layout(
+        title={"text": title, "x": 0, "y": 1, "yanchor": "top", "pad": {"t": 36}},
+        height=chart.layout["height"] + _TITLE_HEIGHT,
+        margin=chart.layout["margin"] | {"t": _TITLE_HEIGHT},
+        legend=_LEGEND_BESIDE,
+    )
+
+
+def _chart(chart: plots.Chart, with_library: bool = False) -> str:
+    return (
+        chart.with_layout(template="plotly_white")
+        .checked()
+        .to_html(full_html=False, include_plotlyjs=with_library, config={"displayModeBar": False})
     )
 
 

@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
-import plotly.graph_objects as go
 import streamlit as st
 
 from dashboard.charts import plots
@@ -68,7 +67,7 @@ def _surface_figure(
     everyone: np.ndarray,
     rows: np.ndarray,
     labels: np.ndarray,
-) -> go.Figure:
+) -> plots.Chart:
     columns = [schema.columns[position] for position in inputs]
     xs, ys = (_grid_line(schema.columns[i], everyone[:, i]) for i in inputs)
     grid = np.tile([column.fill for column in schema.columns], (len(xs) * len(ys), 1))
@@ -77,7 +76,7 @@ def _surface_figure(
     bar = {"title": {"text": "Score"}, "thickness": 12}
     border = {"start": 0.5, "end": 0.5, "coloring": "none"}
     traces = [
-        go.Heatmap(
+        plots.heatmap(
             **surface,
             zmin=0,
             zmax=1,
@@ -85,7 +84,7 @@ def _surface_figure(
             colorbar=bar,
             hovertemplate="Score %{z:.2f}<extra></extra>",
         ),
-        go.Contour(
+        plots.contour(
             **surface,
             contours=border,
             line={"color": INK, "width": 2},
@@ -102,7 +101,7 @@ def _surface_figure(
             "line": {"color": INK, "width": 1},
         }
         name = plot_text(shorten(schema.classes[label]))
-        traces.append(go.Scatter(x=x, y=y, mode="markers", marker=marker, name=name))
+        traces.append(plots.scatter(x=x, y=y, mode="markers", marker=marker, name=name))
     x_title, y_title = (column.title for column in columns)
     return plots.figure(
         traces, x_title, y_title, 420, xaxis=_ticks(columns[0]), yaxis=_ticks(columns[1])

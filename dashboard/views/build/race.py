@@ -1,6 +1,5 @@
 """A hand-built model beside the search's, on training score against size."""
 
-import plotly.graph_objects as go
 import streamlit as st
 
 from dashboard.charts import plots
@@ -18,10 +17,12 @@ def race(own: Result, search: Result | None) -> None:
     def point(result: Result) -> tuple[int, float]:
         return result.folds[0].size, result.folds[0].on_train.value(metric)
 
-    def dot(name: str, result: Result, place: str, **marker: object) -> go.Scatter:
+    def dot(name: str, result: Result, place: str, **marker: object) -> plots.Trace:
         size, score = point(result)
         words = {"text": [name], "textposition": place, "mode": "markers+text"}
-        return go.Scatter(x=[size], y=[score], name=name, marker=marker, cliponaxis=False, **words)
+        return plots.scatter(
+            x=[size], y=[score], name=name, marker=marker, cliponaxis=False, **words
+        )
 
     rows = hash(own.experiment.table), method.name, metric, *own.experiment.design.values()
     tries = st.session_state.setdefault("tries", {}).setdefault(rows, [])
@@ -30,7 +31,7 @@ def race(own: Result, search: Result | None) -> None:
     ahead = not search or point(own)[1] >= point(search)[1]
     places = ("top center", "bottom center")[:: 1 if ahead else -1]
     faint = {"color": NEUTRAL, "size": 6, "opacity": 0.6}
-    traces = [go.Scatter(x=sizes, y=scores, name="Earlier", mode="markers", marker=faint)]
+    traces = [plots.scatter(x=sizes, y=scores, name="Earlier", mode="markers", marker=faint)]
     if search:
         traces.append(
             dot("Search", search, places[1], color=method.colour, size=14, symbol="square")

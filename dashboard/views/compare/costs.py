@@ -1,6 +1,5 @@
 """What a score costs, in size and in time; and the models themselves."""
 
-import plotly.graph_objects as go
 import streamlit as st
 
 from dashboard.charts import plots
@@ -25,14 +24,14 @@ def costs(comparison: Comparison) -> None:
     st.caption("Times are from this server, and grow when it is busy.")
 
 
-def size_figure(comparison: Comparison) -> go.Figure:
+def size_figure(comparison: Comparison) -> plots.Chart:
     marks, styles, points = [], run_styles(comparison), []
     metric = comparison.metric
     for name, result in comparison.results.items():
         size, score = max(result.size, 1), result.score(metric)
         points.append((size, score))
         marks.append(
-            go.Scatter(
+            plots.scatter(
                 x=[size],
                 y=[score],
                 mode="markers",
@@ -48,7 +47,7 @@ def size_figure(comparison: Comparison) -> go.Figure:
             front.append((size, score))
     sizes, scores = zip(*front, strict=True)
     line = {"color": NEUTRAL, "dash": "dot", "width": 1, "shape": "hv"}
-    steps = go.Scatter(
+    steps = plots.scatter(
         x=sizes, y=scores, mode="lines", line=line, showlegend=False, hoverinfo="skip"
     )
     return plots.figure(
@@ -65,15 +64,15 @@ def size_figure(comparison: Comparison) -> go.Figure:
     )
 
 
-def _time_figure(comparison: Comparison) -> go.Figure:
+def _time_figure(comparison: Comparison) -> plots.Chart:
     results, styles = comparison.results, run_styles(comparison)
     names = sorted(results, key=lambda name: training_seconds(results[name]))
     seconds = [training_seconds(results[name]) for name in names]
-    bars = go.Bar(
+    bars = plots.bar(
         x=seconds,
         y=list(range(len(names))),
         orientation="h",
-        marker_color=[styles[name].colour for name in names],
+        marker={"color": [styles[name].colour for name in names]},
         text=[show_seconds(time) for time in seconds],
         textposition="outside",
         cliponaxis=False,

@@ -5,16 +5,16 @@ from dataclasses import asdict
 from functools import partial
 
 import pandas as pd
-import plotly.graph_objects as go
 import streamlit as st
 
+from dashboard.charts import plots
 from dashboard.charts.ranking import leaderboard_figure
 from dashboard.state import link
 from dashboard.views.compare.choices import pick_name
 from dashboard.views.compare.costs import size_figure
 from dashboard.views.compare.pairs import pairs_figure
 from dashboard.views.compare.verdicts import CURVES
-from dashboard.views.report import LEGEND_BESIDE, html_report
+from dashboard.views.report import html_report, titled
 from dashboard.views.use import file_stem, link_and_program, model_downloads
 from dashboard.views.validation.asked import Checked, all_asked
 from dashboard.widgets.rows import download
@@ -22,8 +22,6 @@ from pima_models.evaluation.comparison import Comparison
 from pima_models.evaluation.snippet import python_snippet
 from pima_models.evaluation.validation import Validation
 from pima_models.rendering.escaping import csv_bytes
-
-_TITLE_HEIGHT = 110
 
 
 def take_away(comparison: Comparison) -> None:
@@ -51,21 +49,12 @@ def take_away(comparison: Comparison) -> None:
 
 def report(comparison: Comparison, checked: Sequence[Checked] = ()) -> str:
     findings = [comparison.finding, comparison.provenance, *comparison.left_out]
-    drawn: dict[str, Callable[[Comparison], go.Figure]] = {"Leaderboard": leaderboard_figure}
+    drawn: dict[str, Callable[[Comparison], plots.Chart]] = {"Leaderboard": leaderboard_figure}
     if comparison.differences:
         drawn["Each row's lead over each column, in points (★ more than chance)"] = pairs_figure
     drawn |= {curve.label: curve.figure for curve in (CURVES["roc"], CURVES["precision"])}
     drawn["Score against size"] = size_figure
     results = comparison.results
-    figures = [_titled(figure(comparison), title) for title, figure in drawn.items()]
+    figures = [titled(figure(comparison), title) for title, figure in drawn.items()]
     checked = checked or [Checked(comparison, Validation(results))]
     return html_report(list(results.values()), list(results), findings, figures, checked=checked)
-
-
-def _titled(chart: go.Figure, title: str) -> go.Figure:
-    return chart.update_layout(
-        title={"text": title, "x": 0, "y": 1, "yanchor": "top", "pad": {"t": 36}},
-        height=chart.layout.height + _TITLE_HEIGHT,
-        margin_t=_TITLE_HEIGHT,
-        legend=LEGEND_BESIDE,
-    )

@@ -1,7 +1,6 @@
 """Whether two methods really differ, and on which rows."""
 
 import numpy as np
-import plotly.graph_objects as go
 import streamlit as st
 
 from dashboard.charts import plots
@@ -63,14 +62,14 @@ def pairs(comparison: Comparison) -> None:
         plots.show(chart, "all pairs", alt, on_select=pick_pair, selection_mode="points")
 
 
-def _folds_figure(comparison: Comparison, *names: str) -> go.Figure:
+def _folds_figure(comparison: Comparison, *names: str) -> plots.Chart:
     traces, styles = [], run_styles(comparison)
     for name, symbol in zip(names, ("circle", "diamond-open"), strict=True):
         scores = comparison.results[name].fold_scores(comparison.metric)[:_MOST_FOLDS_DRAWN]
         marker = styles[name].marker | {"symbol": symbol, "line": {"width": 2 * ("open" in symbol)}}
         numbers = np.arange(1, len(scores) + 1)
         traces.append(
-            go.Scatter(x=numbers, y=scores, mode="markers", name=plot_text(name), marker=marker)
+            plots.scatter(x=numbers, y=scores, mode="markers", name=plot_text(name), marker=marker)
         )
     cut = len(comparison.leader.folds) > _MOST_FOLDS_DRAWN
     return plots.figure(
@@ -84,7 +83,7 @@ def _folds_figure(comparison: Comparison, *names: str) -> go.Figure:
     )
 
 
-def pairs_figure(comparison: Comparison) -> go.Figure:
+def pairs_figure(comparison: Comparison) -> plots.Chart:
     names = list(comparison.results)
     squares = {(name, name): Square(None, "", plot_text(name)) for name in names}
     for d in comparison.differences:

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-import plotly.graph_objects as go
 import streamlit as st
 from sklearn.metrics import precision_recall_curve
 
@@ -64,7 +63,7 @@ def matrices(comparison: Comparison) -> None:
 
 def _marks(
     comparison: Comparison, threshold: float, point: Callable[..., tuple]
-) -> list[go.Scatter]:
+) -> list[plots.Trace]:
     """Where each method stands at the threshold: `point(metrics)` gives its two coordinates."""
     marks, styles = [], run_styles(comparison)
     for name, result in comparison.results.items():
@@ -72,7 +71,7 @@ def _marks(
         if metrics.sensitivity and metrics.specificity and (place := point(metrics)):
             text = plot_text(name)
             marks.append(
-                go.Scatter(
+                plots.scatter(
                     x=place[:1],
                     y=place[1:],
                     name=text,
@@ -84,17 +83,18 @@ def _marks(
     return marks
 
 
-def roc_curves(comparison: Comparison, threshold: float = 0.5) -> go.Figure:
+def roc_curves(comparison: Comparison, threshold: float = 0.5) -> plots.Chart:
     chart = roc_figure(list(comparison.results.values()), list(comparison.results))
     styles = {plot_text(name): look for name, look in run_styles(comparison).items()}
-    for trace in chart.data:
-        if trace.name in styles:
-            trace.update(line_dash=styles[trace.name].dash, line_width=2, legendgroup=trace.name)
+    for trace in chart.traces:
+        if look := styles.get(trace["name"]):
+            line = trace["line"] | {"dash": look.dash, "width": 2}
+            trace.update(line=line, legendgroup=trace["name"])
     marks = _marks(comparison, threshold, lambda m: (1 - m.specificity.value, m.sensitivity.value))
-    return chart.add_traces(marks).update_layout(height=_HEIGHT)
+    return plots.Chart(chart.traces + marks, chart.layout | {"height": _HEIGHT})
 
 
-def precision_curves(comparison: Comparison, threshold: float = 0.5) -> go.Figure:
+def precision_curves(comparison: Comparison, threshold: float = 0.5) -> plots.Chart:
     share = comparison.leader.predictions["label"].mean()
     traces, styles = [_reference("Chance", share, share)], run_styles(comparison)
     for name, result in comparison.results.items():
@@ -105,7 +105,7 @@ def precision_curves(comparison: Comparison, threshold: float = 0.5) -> go.Figur
         # Steps, since a straight line between two points would promise too much.
         line = {"color": look.colour, "dash": look.dash, "shape": "hv"}
         traces.append(
-            go.Scatter(
+            plots.scatter(
                 x=recall[kept],
                 y=precision[kept],
                 mode="lines",
@@ -118,23 +118,23 @@ def precision_curves(comparison: Comparison, threshold: float = 0.5) -> go.Figur
     return _square(traces, "Recall (sensitivity)", "Precision (PPV)")
 
 
-def calibration_curves(comparison: Comparison, threshold: float = 0.5) -> go.Figure:
+def calibration_curves(comparison: Comparison, threshold: float = 0.5) -> plots.Chart:
     checks = {name: calibration(result) for name, result in comparison.results.items()}
     return calibration_figure(checks, run_styles(comparison))
 
 
-def _reference(name: str, left: float, right: float) -> go.Scatter:
+def _reference(name: str, left: float, right: float) -> plots.Trace:
     line = {"color": NEUTRAL, "dash": "dot", "width": 1}
-    return go.Scatter(x=[0, 1], y=[left, right], mode="lines", name=name, line=line)
+    return plots.scatter(x=[0, 1], y=[left, right], mode="lines", name=name, line=line)
 
 
-def _square(traces: list[go.Scatter], x: str, y: str) -> go.Figure:
+def _square(traces: list[plots.Trace], x: str, y: str) -> plots.Chart:
     return plots.figure(traces, x, y, _HEIGHT, xaxis=_PERCENT, yaxis=_PERCENT)
 
 
 class Curve(NamedTuple):
     label: str
-    figure: Callable[..., go.Figure]
+    figure: Callable[..., plots.Chart]
     reading: str
 
 

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import plotly.graph_objects as go
 import streamlit as st
 
 from dashboard.charts import plots
@@ -136,7 +135,9 @@ def _words(
 ) -> None:
     degrees = variable.degrees(values)
     bars = [
-        go.Bar(y=degrees @ (labels == label), name=plot_text(shorten(name)), marker_color=colour)
+        plots.bar(
+            y=degrees @ (labels == label), name=plot_text(shorten(name)), marker={"color": colour}
+        )
         for label, (name, colour) in enumerate(
             zip(classes, class_colours(len(classes)), strict=True)
         )

@@ -1,7 +1,6 @@
 """The front of error against size, where a click chooses the equation."""
 
 import pandas as pd
-import plotly.graph_objects as go
 import streamlit as st
 
 from dashboard.charts import plots
@@ -63,11 +62,11 @@ def front_table(result: Result) -> None:
         wrapping_table(table, "sizes", None, ["Show"], choose, alt="The front", named_by="Size")
 
 
-def _front_figure(result: Result) -> go.Figure:
+def _front_figure(result: Result) -> plots.Chart:
     colour = result.experiment.entry.colour
     front = [equation.record for equation in result.estimator.details_]
     shown = [record.size == result.model.size for record in front]
-    points = go.Scatter(
+    points = plots.scatter(
         x=[record.size for record in front],
         y=[record.error for record in front],
         mode="lines+markers",

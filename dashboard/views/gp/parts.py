@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import plotly.graph_objects as go
 import streamlit as st
 
 from dashboard.charts import plots
@@ -89,11 +88,11 @@ def _training_rows(result: Result) -> tuple[np.ndarray, np.ndarray]:
 
 def _bars(result: Result, names: Sequence[str], values: Any, title: str, style: str) -> None:
     places = list(range(len(names)))
-    bars = go.Bar(
+    bars = plots.bar(
         x=values,
         y=places,
         orientation="h",
-        marker_color=result.experiment.entry.colour,
+        marker={"color": result.experiment.entry.colour},
         texttemplate=f"%{{x:{style}}}",
         textposition="auto",
         hoverinfo="skip",

@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import partial
 
 import pandas as pd
-import plotly.graph_objects as go
 import streamlit as st
 
 from dashboard.charts import plots
@@ -77,7 +76,7 @@ def _bin_table(result: Result, one: Bins) -> pd.DataFrame:
     )
 
 
-def _figure(result: Result, one: Bins) -> go.Figure:
+def _figure(result: Result, one: Bins) -> plots.Chart:
     train, name = result.folds[0].train, one.column.name
     values = pd.DataFrame({name: result.matrix[train, one.position]})
     rows = replace(result.table, frame=values, labels=result.table.labels[train])
@@ -89,4 +88,4 @@ def _figure(result: Result, one: Bins) -> go.Figure:
         "line": {"color": NEUTRAL, "width": 3},
     }
     shapes = [line | {"x0": cut, "x1": cut} for cut in one.cuts]
-    return distribution_figure(rows, name).update_layout(height=240, showlegend=True, shapes=shapes)
+    return distribution_figure(rows, name).with_layout(height=240, showlegend=True, shapes=shapes)

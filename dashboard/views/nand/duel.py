@@ -4,7 +4,6 @@ from dataclasses import replace
 from functools import partial
 
 import pandas as pd
-import plotly.graph_objects as go
 import streamlit as st
 from plotly.colors import hex_to_rgb
 
@@ -72,18 +71,19 @@ def _show(found: Duel) -> None:
     st.table(pd.DataFrame(lines).T, alt="Each optimiser's means over the seeds")
 
 
-def _climb_figure(found: Duel) -> go.Figure:
+def _climb_figure(found: Duel) -> plots.Chart:
     traces = []
     for name, dash in zip(found.pooled, ("solid", "dash", "dot"), strict=True):
         generations, accuracies = found.climb(name)
         colour = _COLOURS[name]
-        line = partial(go.Scatter, x=along(generations), mode="lines", line_shape="hv", name=name)
-        edge = partial(line, line_width=0, showlegend=False, hoverinfo="skip")
+        curve = partial(plots.scatter, x=along(generations), mode="lines", name=name)
+        edge = partial(curve, line={"shape": "hv", "width": 0}, showlegend=False, hoverinfo="skip")
+        pen = {"shape": "hv", "color": colour, "dash": dash}
         shade = "rgba({}, {}, {}, 0.2)".format(*hex_to_rgb(colour))
         traces += [
             edge(y=accuracies.min(axis=0)),
             edge(y=accuracies.max(axis=0), fill="tonexty", fillcolor=shade),
-            line(y=accuracies.mean(axis=0), line_color=colour, line_dash=dash, hoverinfo="y+name"),
+            curve(y=accuracies.mean(axis=0), line=pen, hoverinfo="y+name"),
         ]
     return plots.figure(
         traces,
@@ -92,11 +92,10 @@ def _climb_figure(found: Duel) -> go.Figure:
         280,
         xaxis=generation_axis(generations[-1]),
         yaxis={"tickformat": ".1%"},
-        legend_traceorder="normal",
     )
 
 
-def _seed_figure(found: Duel) -> go.Figure:
+def _seed_figure(found: Duel) -> plots.Chart:
     marks = []
     for (name, result), symbol in zip(
         found.pooled.items(), ("circle", "x-thin", "line-ew"), strict=True
@@ -110,8 +109,8 @@ def _seed_figure(found: Duel) -> go.Figure:
         }
         seeds = [str(bout.result.experiment.seed) for bout in found.bouts[name]]
         scores = result.fold_scores(found.metric)
-        marks.append(go.Scatter(x=seeds, y=scores, name=name, mode="markers", marker=look))
-    majority = go.Scatter(
+        marks.append(plots.scatter(x=seeds, y=scores, name=name, mode="markers", marker=look))
+    majority = plots.scatter(
         x=seeds,
         y=[bout.result.blind_score(found.metric) for bout in found.bouts[name]],
         name="Always the majority",

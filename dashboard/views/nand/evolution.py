@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-import plotly.graph_objects as go
 import streamlit as st
 
 from dashboard.charts import plots
@@ -32,10 +31,12 @@ def evolution_panel(result: Result) -> None:
     with curves:
         steps = result.curve["step"]
         chart = curve_figure(result, 340, along(generation))
-        chart.update_traces(x=along(steps))
-        chart.add_traces(_yardsticks(result))
-        chart.update_traces(line_shape="hv", hovertemplate="%{y:.1%}")
-        chart.update_xaxes(generation_axis(steps.max()))
+        for trace in chart.traces:
+            trace["x"] = along(steps)
+        chart.traces.extend(_yardsticks(result))
+        for trace in chart.traces:
+            trace.update(line=trace["line"] | {"shape": "hv"}, hovertemplate="%{y:.1%}")
+        chart.layout["xaxis"] |= generation_axis(steps.max())
         plots.show(chart, "curve", "Training and held-out scores as the search went on")
         st.caption(
             "Each step is a fitter circuit: nearer its aim, or with fewer gates. The search "
@@ -44,12 +45,12 @@ def evolution_panel(result: Result) -> None:
         )
 
 
-def _yardsticks(result: Result) -> list[go.Scatter]:
+def _yardsticks(result: Result) -> list[plots.Trace]:
     """The ceiling, and random search with the same budget, both on the training rows."""
     rows = result.training_rows
     top = ceiling(membership(result.model.inputs, rows.matrix), rows.labels, rows.weights)
     ends, dotted = along([0, result.curve["step"].max()]), {"color": LIT, "dash": "dot"}
-    lines = [go.Scatter(x=ends, y=[top, top], name="Ceiling", mode="lines", line=dotted)]
+    lines = [plots.scatter(x=ends, y=[top, top], name="Ceiling", mode="lines", line=dotted)]
     blind = at_random(result.experiment)
     if blind != result.experiment:
         quick, work = blind.estimate_seconds() < QUICK_SECONDS, training(blind)
@@ -57,7 +58,9 @@ def _yardsticks(result: Result) -> list[go.Scatter]:
         if state.fresh:
             x, y = along(state.value.curve["step"]), state.value.curve["train"]
             pen = {"color": POSITIVE, "dash": "dash"}
-            lines.append(go.Scatter(x=x, y=y, name="Random, in training", mode="lines", line=pen))
+            lines.append(
+                plots.scatter(x=x, y=y, name="Random, in training", mode="lines", line=pen)
+            )
     return lines
 
 

@@ -1,11 +1,12 @@
 """The population gathering around its fittest, and the states that a swarm passes through."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
-import plotly.graph_objects as go
 import streamlit as st
+from plotly.colors import make_colorscale
 
 from dashboard.charts import plots
 from dashboard.state import link
@@ -54,7 +55,7 @@ def _states(trace: Trace) -> None:
         state: look for state, look in ZONES.items() if state != ALONE or counts[:, state].any()
     }
     areas = [
-        go.Scatter(
+        plots.scatter(
             x=generations,
             y=counts[:, state],
             name=name,
@@ -66,9 +67,7 @@ def _states(trace: Trace) -> None:
         for state, (name, colour) in seen.items()
     ]
     axis = generation_axis(generations[-1])
-    chart = plots.figure(
-        areas, "Generation", "Individuals", 250, xaxis=axis, legend_traceorder="normal"
-    )
+    chart = plots.figure(areas, "Generation", "Individuals", 250, xaxis=axis)
     plots.show(chart, "states", "How many individuals were in each state")
     found = {name: trace.ergodicity(state) for state, (name, _) in seen.items()}
     lines = {
@@ -85,7 +84,7 @@ def _states(trace: Trace) -> None:
     )
 
 
-def _gathering_figure(trace: Trace, colour: str) -> go.Figure:
+def _gathering_figure(trace: Trace, colour: str) -> plots.Chart:
     """It plays in the browser, and opens on the last generation."""
     frames = [{"name": f"{s.generation:,}", "data": [_marks(s)]} for s in trace.scenes]
     reach = max(1, *(int(scene.distances.max()) for scene in trace.scenes))
@@ -94,12 +93,11 @@ def _gathering_figure(trace: Trace, colour: str) -> go.Figure:
     star = {"symbol": "star", "size": 20, "color": LIT, "line": {"color": INK, "width": 1}}
     hidden = {"visible": False, "range": [-1.08 * reach, 1.08 * reach]}
     colours = [colour if trace.time_in is None else ZONES[state][1] for state in sorted(ZONES)]
-    marker = {"size": 11, "opacity": 0.85, "colorscale": colours, "cmin": ALONE, "cmax": REPULSION}
-    crowd = go.Scatter(_marks(trace.scenes[-1]), mode="markers", hoverinfo="skip").update(
-        marker=marker
-    )
+    crowd = _marks(trace.scenes[-1]) | {"mode": "markers", "hoverinfo": "skip"}
+    scale = {"colorscale": make_colorscale(colours), "cmin": ALONE, "cmax": REPULSION}
+    crowd["marker"] |= {"size": 11, "opacity": 0.85} | scale
     chart = plots.figure(
-        [crowd, go.Scatter(x=[0], y=[0], marker=star, hoverinfo="skip")],
+        [crowd, plots.scatter(x=[0], y=[0], marker=star, hoverinfo="skip")],
         height=440,
         xaxis=hidden,
         yaxis=hidden | {"scaleanchor": "x"},
@@ -111,16 +109,15 @@ def _gathering_figure(trace: Trace, colour: str) -> go.Figure:
         ],
         **_player([str(frame["name"]) for frame in frames]),
     )
-    return chart.update(frames=frames)
+    return replace(chart, frames=frames)
 
 
 def _marks(scene: Scene) -> dict[str, Any]:
     distances = scene.distances[:_MOST_DRAWN]
     places = distances * np.exp(1j * GOLDEN_ANGLE * np.arange(len(distances)))
-    # Plotly checks a list of colours one by one, and a scale of numbers at once.
     states = np.zeros_like(distances) if scene.states is None else scene.states[:_MOST_DRAWN]
-    x, y = places.real.astype(np.float32), places.imag.astype(np.float32)
-    return {"type": "scatter", "x": x, "y": y, "marker": {"color": states}}
+    x, y = places.real.round(2), places.imag.round(2)
+    return plots.scatter(x=x, y=y, marker={"color": states})
 
 
 def _player(names: list[str]) -> dict[str, Any]:

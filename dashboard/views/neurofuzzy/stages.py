@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-import plotly.graph_objects as go
 import streamlit as st
 
 from dashboard.charts import plots
@@ -30,7 +29,7 @@ def sets_before_and_after(chain: Chain, after: Sequence[Variable]) -> None:
             plots.show(chart, f"sets {position}", alt)
 
 
-def _sets_figure(before: Variable, after: Variable, height: int) -> go.Figure:
+def _sets_figure(before: Variable, after: Variable, height: int) -> plots.Chart:
     ends = before.low, before.high
     fill = {"fill": "tozeroy", "fillcolor": "rgba(138,143,152,0.12)"}
     traces = [
@@ -57,11 +56,11 @@ def _sets_figure(before: Variable, after: Variable, height: int) -> go.Figure:
     )
 
 
-def _lines(variable: Variable, ends: tuple[float, float], **style: Any) -> list[go.Scatter]:
+def _lines(variable: Variable, ends: tuple[float, float], **style: Any) -> list[plots.Trace]:
     corners = [point for each in variable.sets for point in each.points]
     places = np.union1d(np.linspace(*ends, 60), np.clip(corners, *ends))
     return [
-        go.Scatter(x=places, y=degrees, mode="lines", name=plot_text(each.name), **style)
+        plots.scatter(x=places, y=degrees, mode="lines", name=plot_text(each.name), **style)
         for each, degrees in zip(variable.sets, variable.degrees(places), strict=True)
     ]
 
@@ -74,9 +73,11 @@ def error_by_epoch(chain: Chain, rows: np.ndarray, target: np.ndarray) -> None:
     held_out = [chain.epochs[epoch].system.error(rows, target) for epoch in shown]
     training = [epoch.error for epoch in chain.epochs]
     traces = [
-        go.Scatter(y=training, name="Training rows", line={"color": NEUTRAL, "dash": "dash"}),
-        go.Scatter(x=shown, y=held_out, name="Held-out rows", line={"color": _COLOUR, "width": 3}),
-        go.Scatter(
+        plots.scatter(y=training, name="Training rows", line={"color": NEUTRAL, "dash": "dash"}),
+        plots.scatter(
+            x=shown, y=held_out, name="Held-out rows", line={"color": _COLOUR, "width": 3}
+        ),
+        plots.scatter(
             x=[best],
             y=[training[best]],
             name="The epoch that is kept",

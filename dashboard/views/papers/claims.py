@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import plotly.graph_objects as go
 import streamlit as st
 
 from dashboard.charts import plots
@@ -50,7 +49,7 @@ def paper_panel(paper: str, check: PaperCheck) -> None:
     )
 
 
-def _claims_figure(findings: list[Finding]) -> go.Figure:
+def _claims_figure(findings: list[Finding]) -> plots.Chart:
     spreads = [finding.ours for finding in findings if finding.ours]
     reach = {
         "array": [spread.reach[1] - spread.mean for spread in spreads],
@@ -64,7 +63,7 @@ def _claims_figure(findings: list[Finding]) -> go.Figure:
         ("Published", [f.published for f in findings], _PUBLISHED, "diamond", None),
     ]
     traces = [
-        go.Scatter(
+        plots.scatter(
             x=values,
             y=list(range(len(values))),
             error_x=bars,

@@ -2,7 +2,6 @@
 
 from functools import partial
 
-import plotly.graph_objects as go
 import streamlit as st
 
 from dashboard.charts import plots
@@ -16,7 +15,7 @@ from pima_models.evaluation.parallel import run_all
 from pima_models.evaluation.result import Result
 from pima_models.learning.sampling import sample_rows
 from pima_models.methods import METHODS
-from pima_models.rendering.palette import CLASS_COLOURS, NEUTRAL
+from pima_models.rendering.palette import CLASS_COLOURS
 from pima_models.rendering.wording import shorten
 from pima_models.studies.demonstrations import leak_experiments, luck_experiment
 from pima_models.studies.papers.findings import CLASSROOM, PaperCheck
@@ -57,11 +56,11 @@ def leak_panel(table: Table, check: PaperCheck) -> None:
     _on_the_original(check, 0)
 
 
-def _filled_figure(table: Table, column: str) -> go.Figure:
+def _filled_figure(table: Table, column: str) -> plots.Chart:
     rows = sample_rows(table.labels, 5000)
     values, labels = table.frame[column].to_numpy()[rows], table.labels[rows]
     traces = [
-        go.Histogram(
+        plots.histogram(
             x=values[labels == label],
             nbinsx=80,
             name=plot_text(shorten(name)),
@@ -93,13 +92,11 @@ def _heap(result: Result) -> None:
     st.markdown(f"From **{min(scores):.1%}** to **{max(scores):.1%}**, with a mean of {mean:.1%}.")
     rows = len(result.folds[0].test)
     bins = {"start": -0.5 / rows, "size": (1 + rows // 300) / rows}
-    heap = go.Histogram(x=scores, xbins=bins, marker={"color": METHODS["logistic"].colour})
+    heap = plots.histogram(x=scores, xbins=bins, marker={"color": METHODS["logistic"].colour})
     chart = plots.figure(
         [heap], "Held-out accuracy", "Splits", 260, xaxis={"tickformat": "~%"}, bargap=0.1
     )
-    chart.add_vline(
-        result.majority, line={"color": NEUTRAL, "dash": "dash"}, annotation_text="Majority"
-    )
+    chart = chart.with_upright(result.majority, "Majority")
     plots.show(chart, "luck", "The spread of accuracy over random splits")
     st.caption(_measured("Logistic regression", result))
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-import plotly.graph_objects as go
 import streamlit as st
 
 from dashboard.charts import plots
@@ -51,7 +50,7 @@ def tally(verdicts: list[Verdict]) -> None:
     for label, name in enumerate(classes):
         scores = {at: v.score for at, v in enumerate(verdicts) if v.label == label}
         traces.append(
-            go.Bar(
+            plots.bar(
                 x=[score - 0.5 for score in scores.values()],
                 y=list(scores),
                 base=0.5,

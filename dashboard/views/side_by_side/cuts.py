@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Mapping
 
 import numpy as np
-import plotly.graph_objects as go
 import streamlit as st
 
 from dashboard.charts import plots
@@ -38,7 +37,7 @@ def cuts_panel(results: Mapping[str, Result]) -> None:
     )
 
 
-def _cuts_figure(results: Mapping[str, Result], inputs: list[int]) -> go.Figure:
+def _cuts_figure(results: Mapping[str, Result], inputs: list[int]) -> plots.Chart:
     first = next(iter(results.values()))
     schema, training = first.model.schema, first.matrix[first.folds[0].train]
     ends = {i: (np.nanmin(training[:, i]), np.nanmax(training[:, i])) for i in inputs}
@@ -50,14 +49,14 @@ def _cuts_figure(results: Mapping[str, Result], inputs: list[int]) -> go.Figure:
         marks = [(y, i, cut) for y, i in lines for cut in cuts[i]]
         common = {"name": plot_text(name), "legendgroup": letter, "hoverinfo": "skip"}
         traces += [
-            go.Scatter(
+            plots.scatter(
                 x=[0, 1, None] * len(lines),
                 y=[y for y, _ in lines for _ in range(3)],
                 mode="lines",
                 line={"color": colour, "width": 2, "dash": DASHES[letter]},
                 **common,
             ),
-            go.Scatter(
+            plots.scatter(
                 x=[np.interp(cut, ends[i], (0, 1)) for _, i, cut in marks],
                 y=[y for y, *_ in marks],
                 text=[f"{cut:.4g}" for *_, cut in marks],

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from time import monotonic
 from typing import NamedTuple
 
-import plotly.graph_objects as go
 import streamlit as st
 
 from dashboard.charts import plots
@@ -49,7 +48,7 @@ def _chart() -> None:
         return
     start, metric = min((lap.times[0], lap.metric) for lap in laps.values())
     lines = [
-        go.Scatter(
+        plots.scatter(
             x=[time - start for time in lap.times],
             y=lap.scores,
             name=plot_text(f"{letter.upper()}: {lap.experiment.title}"),

@@ -2,7 +2,6 @@
 
 from functools import partial
 
-import plotly.graph_objects as go
 import streamlit as st
 
 from dashboard.charts import plots
@@ -12,7 +11,6 @@ from dashboard.text import md, plot_text
 from dashboard.widgets.controls import control
 from pima_models.core.parameters import Integer
 from pima_models.evaluation.result import Result
-from pima_models.rendering.palette import NEUTRAL
 from pima_models.softset.entry import PROTOCOL
 from pima_models.studies.shuffles import TIMED_RUNS, Shuffled, paper_experiments, run_shuffles
 
@@ -46,7 +44,7 @@ def shuffles_panel(result: Result) -> None:
     )
 
 
-def _accuracy_figure(runs: list[Shuffled]) -> go.Figure:
+def _accuracy_figure(runs: list[Shuffled]) -> plots.Chart:
     traces = []
     for run in runs:
         experiment, found = run.result.experiment, run.result.fold_scores()
@@ -54,7 +52,7 @@ def _accuracy_figure(runs: list[Shuffled]) -> go.Figure:
             f"{plot_text(experiment.title)}<br><b>{found.mean():.1%} ± {100 * found.std():.1f}</b>"
         )
         traces.append(
-            go.Box(
+            plots.box(
                 x=found,
                 name=name,
                 marker={"color": experiment.entry.colour, "size": 4},
@@ -71,12 +69,12 @@ def _accuracy_figure(runs: list[Shuffled]) -> go.Figure:
         yaxis={"autorange": "reversed"},
         showlegend=False,
     )
-    return chart.add_vline(runs[0].result.majority, line={"color": NEUTRAL, "dash": "dot"})
+    return chart.with_upright(runs[0].result.majority, dash="dot")
 
 
-def _time_figure(runs: list[Shuffled]) -> go.Figure:
+def _time_figure(runs: list[Shuffled]) -> plots.Chart:
     experiments = [run.result.experiment for run in runs]
-    bars = go.Bar(
+    bars = plots.bar(
         x=[1e3 * run.seconds for run in runs],
         y=[plot_text(each.title).replace(" (", "<br>(") for each in experiments],
         orientation="h",

@@ -6,7 +6,7 @@ import streamlit as st
 
 from dashboard.jobs.running import shared_run
 from dashboard.state import link, settings
-from dashboard.views.report import html_report
+from dashboard.views.report import html_report, titled
 from dashboard.views.sweep.figures import curve_figure, finding, heat_figures
 from dashboard.views.use import file_stem, link_and_program
 from dashboard.widgets.rows import download
@@ -41,7 +41,7 @@ def report(found: Sweep, best: Cell, measure: str, honest: Sequence[str] = ()) -
         figures = [curve_figure(found, measure)]
     else:
         maps = heat_figures(found, measure).items()
-        figures = [chart.update_layout(title=side, margin_t=48) for side, chart in maps]
+        figures = [titled(chart, side) for side, chart in maps]
     findings = [
         finding(found, best),
         *honest,

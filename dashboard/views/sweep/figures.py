@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from textwrap import wrap
 from typing import Any, NamedTuple
 
-import plotly.graph_objects as go
-
 from dashboard.charts import plots
 from dashboard.charts.heat_map import Square, heat_map, ticks
 from dashboard.text import plot_text
@@ -59,7 +57,7 @@ def curve_places(plan: Plan) -> list[float]:
     return list(values if to_scale else range(len(values)))
 
 
-def curve_figure(found: Sweep, measure: str) -> go.Figure:
+def curve_figure(found: Sweep, measure: str) -> plots.Chart:
     plan, shown = found.plan, MEASURES[measure]
     method, places = plan.experiment.entry, curve_places(plan)
     parameter = method.parameter(plan.axes[0].name)
@@ -70,7 +68,7 @@ def curve_figure(found: Sweep, measure: str) -> go.Figure:
         hovers = [_hover(found, cell, shown) for cell in found.cells]
         traces += _spread(found.cells, places, field, colour, ordered)
         traces.append(
-            go.Scatter(
+            plots.scatter(
                 x=places,
                 y=[cell.mean(field) for cell in found.cells],
                 mode="lines+markers" if ordered else "markers",
@@ -99,7 +97,7 @@ def curve_figure(found: Sweep, measure: str) -> go.Figure:
 
 def _spread(
     cells: Sequence[Cell], places: Sequence[float], field: str, colour: str, ordered: bool
-) -> list[go.Scatter]:
+) -> list[plots.Trace]:
     """From the least to the greatest over the seeds: a band that breaks at gaps, or bars."""
     runs: list[list[tuple[float, Any]]] = [[]]
     for place, cell in zip(places, cells, strict=True):
@@ -108,7 +106,7 @@ def _spread(
         if not (score and ordered):
             runs.append([])
     return [
-        go.Scatter(
+        plots.scatter(
             x=[place for place, _ in run + run[::-1]],
             y=[score.low for _, score in run] + [score.high for _, score in run[::-1]],
             mode="lines",
@@ -124,7 +122,7 @@ def _spread(
     ]
 
 
-def _curve_marks(found: Sweep, measure: str, places: Sequence[float]) -> list[go.Scatter]:
+def _curve_marks(found: Sweep, measure: str, places: Sequence[float]) -> list[plots.Trace]:
     """The best setting, the majority's score, and the settings that cannot run."""
     cells, best, marks = found.cells, found.best(), []
     if best is None:
@@ -134,12 +132,12 @@ def _curve_marks(found: Sweep, measure: str, places: Sequence[float]) -> list[go
         line = {"color": NEUTRAL, "dash": "dot", "width": 1}
         ends = [places[0], places[-1]]
         marks.append(
-            go.Scatter(
+            plots.scatter(
                 x=ends, y=[majority] * 2, mode="lines", name="Majority", line=line, hoverinfo="skip"
             )
         )
     marks.append(
-        go.Scatter(
+        plots.scatter(
             x=[places[cells.index(best)]],
             y=[best.mean(measure)],
             mode="markers",
@@ -150,7 +148,7 @@ def _curve_marks(found: Sweep, measure: str, places: Sequence[float]) -> list[go
     )
     if gaps := [(place, cell) for place, cell in zip(places, cells, strict=True) if cell.reason]:
         marks.append(
-            go.Scatter(
+            plots.scatter(
                 x=[place for place, _ in gaps],
                 y=[floor] * len(gaps),
                 mode="markers",
@@ -163,7 +161,7 @@ def _curve_marks(found: Sweep, measure: str, places: Sequence[float]) -> list[go
     return marks
 
 
-def heat_figures(found: Sweep, measure: str) -> dict[str, go.Figure]:
+def heat_figures(found: Sweep, measure: str) -> dict[str, plots.Chart]:
     """A map for each side, by its name. They share one scale, so that overfitting shows."""
     plan, shown, best = found.plan, MEASURES[measure], found.best()
     across, up = plan.axes

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-import plotly.graph_objects as go
 import streamlit as st
 
 from dashboard.charts import plots
@@ -82,12 +81,14 @@ def _scores(result: Result, row: np.ndarray, at: int, values: np.ndarray) -> np.
     return result.model.scores(moved)
 
 
-def _figure(both: Sequence[Result], row: np.ndarray, at: int, span: Span, cut: float) -> go.Figure:
+def _figure(
+    both: Sequence[Result], row: np.ndarray, at: int, span: Span, cut: float
+) -> plots.Chart:
     cuts = np.array(both[0].model.cuts()[at])
     even = np.linspace(span.low, span.high, _POINTS)
     values, own = np.unique([*even, *cuts, *np.nextafter(cuts, np.inf), row[at]]), row[[at]]
     lines = [
-        go.Scatter(
+        plots.scatter(
             x=values,
             y=_scores(each, row, at, values),
             mode="lines",
@@ -97,7 +98,7 @@ def _figure(both: Sequence[Result], row: np.ndarray, at: int, span: Span, cut: f
         )
         for each, dash in zip(both, ("dot", "solid"), strict=True)
     ]
-    dots = go.Scatter(
+    dots = plots.scatter(
         x=np.repeat(own, 2),
         y=[_scores(each, row, at, own)[0] for each in both],
         mode="markers",

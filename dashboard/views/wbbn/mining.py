@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import plotly.graph_objects as go
 import streamlit as st
 
 from dashboard.charts import plots
@@ -50,9 +49,9 @@ def mining_panel(result: Result) -> None:
         learning_curve(result)
 
 
-def _stage_figure(result: Result) -> go.Figure:
+def _stage_figure(result: Result) -> plots.Chart:
     stages = result.estimator.details_.stages
-    bars = go.Bar(
+    bars = plots.bar(
         x=list(stages.values()),
         y=list(stages),
         orientation="h",
@@ -65,11 +64,11 @@ def _stage_figure(result: Result) -> go.Figure:
     return plots.figure([bars], "Count", "", 340, xaxis=room, yaxis={"autorange": "reversed"})
 
 
-def _cloud_figure(result: Result) -> go.Figure:
+def _cloud_figure(result: Result) -> plots.Chart:
     findings, settings = result.estimator.details_, result.experiment.settings
     rules, texts = findings.listed[CLASS_RULES], findings.table(CLASS_RULES)["If"].to_numpy()
     traces = [
-        go.Scatter(
+        plots.scatter(
             x=rules.support[own],
             y=rules.confidence[own],
             mode="markers",
@@ -81,7 +80,7 @@ def _cloud_figure(result: Result) -> go.Figure:
         for label, name in enumerate(result.table.classes)
         for own in [rules.then == label]
     ]
-    strong = go.Scatter(
+    strong = plots.scatter(
         x=[rule.support for rule in result.model.rules],
         y=[rule.confidence for rule in result.model.rules],
         mode="markers",

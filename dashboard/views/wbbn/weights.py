@@ -2,7 +2,6 @@
 
 import numpy as np
 import pandas as pd
-import plotly.graph_objects as go
 import streamlit as st
 
 from dashboard.charts import plots
@@ -37,7 +36,7 @@ def weights_panel(result: Result) -> None:
         _without_weights(result)
 
 
-def _pair_figure(result: Result, pairs: pd.DataFrame) -> go.Figure:
+def _pair_figure(result: Result, pairs: pd.DataFrame) -> plots.Chart:
     drawn = pairs.nlargest(_MOST_BARS, "Weight").sort_index()
     names = [
         plot_text(f"{shorten(name, 16)} {shorten(value, 18)}")
@@ -48,7 +47,7 @@ def _pair_figure(result: Result, pairs: pd.DataFrame) -> go.Figure:
     usual = result.table.labels[result.folds[0].train].mean()
     raises = (drawn["Positive rate"] > usual).to_numpy()
     bars = [
-        go.Bar(
+        plots.bar(
             x=drawn["Weight"][own],
             y=places[own],
             orientation="h",
