@@ -98,6 +98,9 @@ class Visitor:
                 case "auto_rerun" if (interval := message.auto_rerun.interval) < _TIMEOUT:
                     timer = perf_counter() + interval, interval
                     self._polls.setdefault(message.auto_rerun.fragment_id, timer)
+                case "stop_auto_rerun":
+                    for fragment in message.stop_auto_rerun.fragment_ids:
+                        self._polls.pop(fragment, None)
                 case "delta":
                     self._read(message.delta.new_element)
                 case "script_finished":

@@ -57,12 +57,14 @@ def update(changes: Mapping[str, str | None]) -> None:
     """Set some entries; `None` removes one."""
     merged = {**entries(), **changes}
     after = {key: text for key, text in merged.items() if text is not None}
-    st.session_state.link = aside.exchanged(entries(), after, changes)
+    after, held = aside.exchanged(entries(), after, changes), entries()
+    held.clear()  # in place, for a download that was offered before a part was drawn again
+    held.update(after)
     # The browser's copy may be one from before the last that it was sent.
     theirs = {key: text for key, text in st.query_params.to_dict().items() if key != _STEP}
-    if not theirs == st.session_state.get("link sent") == entries():
-        st.query_params.from_dict(entries())
-        st.session_state["link sent"] = entries()
+    if not theirs == st.session_state.get("link sent") == after:
+        st.query_params.from_dict(after)
+        st.session_state["link sent"] = after
 
 
 def read(parameter: Parameter, key: str, default: Any) -> Any:

@@ -1,5 +1,6 @@
 """From the link to an experiment and back. A `scope`, such as `a.`, names a column's settings."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import streamlit as st
@@ -18,10 +19,14 @@ def preset_of(method: Method, scope: str = "") -> str:
     return link.read(PRESET, f"{scope}{method.name}.preset", "tuned")
 
 
-def changed_keys(method: Method, scope: str = "") -> list[str]:
+def changed_keys(
+    method: Method, scope: str = "", entries: Iterable[str] | None = None
+) -> list[str]:
+    """Among the link's, unless other `entries` are given."""
+    entries = link.entries() if entries is None else entries
     prefix = f"{scope}{method.name}."
     others = prefix + "preset", prefix + "method"  # a page may have the name of its first method
-    return [key for key in link.entries() if key.startswith(prefix) and key not in others]
+    return [key for key in entries if key.startswith(prefix) and key not in others]
 
 
 def changes_of(method: Method, scope: str = "") -> dict[str, Any]:

@@ -94,11 +94,16 @@ def _markdown(text: str, between: str = "\n\n") -> str:
 
 
 def page_as_lesson(page: str) -> None:
-    kept = {k: text for k, text in link.entries().items() if k not in ("lesson", aside.KEY)}
+    entries = link.entries()
+
+    def lesson() -> str:
+        kept = {key: text for key, text in entries.items() if key not in ("lesson", aside.KEY)}
+        return TEMPLATE.format(link=f"{page or 'home'}?{urlencode(kept)}")
+
     download(
         "Make a lesson of this page",
         "lesson.md",
-        lambda: TEMPLATE.format(link=f"{page or 'home'}?{urlencode(kept)}"),
+        lesson,
         help="A text file with this page's settings. Write your lesson into it, and serve its "
         "folder with `pima-lab --lessons FOLDER`.",
         type="tertiary",

@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from dashboard.jobs.tracking import QUICK_SECONDS, mark_stale, tracked
 from dashboard.navigation import TITLES
-from dashboard.state import building, columns, link, settings, tables
+from dashboard.state import building, columns, link, redrawing, settings, tables
 from dashboard.text import md, mistakes_shown
 from dashboard.views.build.card import look_button, own_card
 from dashboard.views.build.frame import BY_HAND, Builder, build_panel, search_beside
@@ -47,16 +48,27 @@ def method_page(page: str, view: View) -> None:
     table = tables.current()
     with st.sidebar:
         method = _choose_method(page)
-        under_preset = parameter_controls(method, table)
+        under_preset = parameter_controls(method, table, then=partial(redrawing.after_move, method))
         experiment = settings.experiment_of(method, table)
-        if view.controls:
-            view.controls(experiment)
+        more_controls = st.container()
         with st.expander("Scoring and seed"):
             design_controls(method)
 
     note = f" :violet-badge[{md(method.note)}]" if method.note else ""
     heading(TITLES[page], md(method.summary) + note, table)
+    redrawing.results(partial(_results, page, view, method, more_controls))
+    with under_preset:
+        both_presets(experiment)
+    st.caption(f"After {md(method.paper)}")
+    redrawing.set_at_rest(not tracked("presets").running)
 
+
+def _results(page: str, view: View, method: Method, more_controls: DeltaGenerator) -> None:
+    table = tables.current()
+    experiment = settings.experiment_of(method, table)
+    if view.controls:
+        with more_controls:
+            view.controls(experiment)
     building.versions(experiment)
     # The workshop draws the model beside its editor, so the stage gives way to it.
     at_work = experiment.built is not None and link.entries().get("tab") in (BUILD, BY_HAND)
@@ -65,8 +77,6 @@ def method_page(page: str, view: View) -> None:
     with side.container(key="status"):
         fresh = train(page, experiment, QUICK_SECONDS, live_curve)
     result = tracked(page).value
-    with under_preset:
-        both_presets(experiment)
     if result is None:
         return
     with side:
@@ -80,7 +90,6 @@ def method_page(page: str, view: View) -> None:
             view.picture(result)
     with st.container(key="tabs"):
         sections(_panels(view, experiment, result.experiment), result)
-    st.caption(f"After {md(method.paper)}")
 
 
 def _card(experiment: Experiment, result: Result, previous: Result | None) -> None:

@@ -23,18 +23,18 @@ from pima_models.tables.table import Table
 _METRIC = replace(METRIC, options={"aim": "As the aim asks", **METRIC.options})
 
 
-def parameter_controls(method: Method, table: Table) -> DeltaGenerator:
+def parameter_controls(method: Method, table: Table, **options: Any) -> DeltaGenerator:
     """The preset and the main parameters in view, the rest folded away.
 
     It gives the place under the preset, for what a page has to say of that.
     """
     preset = control(PRESET, f"{method.name}.preset", "tuned")
     under_preset = st.container(key="tuning", gap=None)
-    own_controls(method, table, main=True)
+    own_controls(method, table, main=True, **options)
     aim_controls(method.settings(preset))
     if acting(method, main=False):
         with st.expander("More parameters"):
-            own_controls(method, table, main=False)
+            own_controls(method, table, main=False, **options)
     reset_button(method)
     return under_preset
 

@@ -93,7 +93,7 @@ def _gathering_figure(trace: Trace, colour: str) -> plots.Chart:
     star = {"symbol": "star", "size": 20, "color": LIT, "line": {"color": INK, "width": 1}}
     hidden = {"visible": False, "range": [-1.08 * reach, 1.08 * reach]}
     colours = [colour if trace.time_in is None else ZONES[state][1] for state in sorted(ZONES)]
-    crowd = _marks(trace.scenes[-1]) | {"mode": "markers", "hoverinfo": "skip"}
+    crowd: plots.Trace = _marks(trace.scenes[-1]) | {"mode": "markers", "hoverinfo": "skip"}
     scale = {"colorscale": make_colorscale(colours), "cmin": ALONE, "cmax": REPULSION}
     crowd["marker"] |= {"size": 11, "opacity": 0.85} | scale
     chart = plots.figure(
