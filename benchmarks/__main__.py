@@ -10,6 +10,8 @@ from benchmarks import peers
 from benchmarks.accuracy import accuracy_lines
 from benchmarks.cases import case_lines
 from benchmarks.commands import command_lines
+from benchmarks.compiling import compiling_lines
+from benchmarks.features import feature_lines
 from benchmarks.library import comparison_lines, library_lines
 from benchmarks.pages import page_lines, start_lines
 from benchmarks.students import move_lines
@@ -18,7 +20,7 @@ from benchmarks.teaching import edit_lines, grading_lines
 from benchmarks.timing import Line, echo_table
 
 _PARTS = ["accuracy", "cases", "peers", "library", "compare", "commands", "start", "pages"]
-_PARTS += ["moves", "edits", "grading"]
+_PARTS += ["moves", "edits", "grading", "features", "compiling"]
 
 
 def peer_lines() -> Iterator[Line]:
@@ -45,6 +47,8 @@ def main(parts: tuple[str, ...], files: tuple[str, ...]) -> None:
             "moves": move_lines,
             "edits": edit_lines,
             "grading": grading_lines,
+            "features": lambda: feature_lines(sources),
+            "compiling": compiling_lines,
         }
         for part in parts or _PARTS:
             click.echo(f"\n## {part.title()}\n")

@@ -62,7 +62,7 @@ def decision_figure(
     first = next(iter(curves.values())).points
     x, traces = first["threshold"], []
     if len(curves) == 1:
-        band = {"mode": "lines", "line_width": 0, "showlegend": False, "hoverinfo": "skip"}
+        band = {"mode": "lines", "line": {"width": 0}, "showlegend": False, "hoverinfo": "skip"}
         traces.append(plots.scatter(x=x, y=first["low"], **band))
         traces.append(
             plots.scatter(

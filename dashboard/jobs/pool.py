@@ -21,14 +21,18 @@ from pima_models.core.progress import Latest, Progress, is_lasting
 
 Work = Callable[[Progress[Any]], Any]
 
-ASKED_BY: ContextVar[Hashable] = ContextVar("asked by", default=None)  # in a job's thread
+CURRENT: ContextVar["Job | None"] = ContextVar("job", default=None)  # in a job's own thread
 _MOST_KEPT, _MOST_BYTES = 200, 200_000_000
+_SMALL_SECONDS = 0.05  # work that is over so soon has made too little to be worth weighing
 KEPT_SECONDS = 1800  # unused, since an outcome holds its table and that may be an upload
 
 
 class Job:
-    def __init__(self) -> None:
+    def __init__(self, visitor: Hashable) -> None:
+        self.visitor = visitor  # who first asked for it
         self.finished = Event()
+        self.queued = False  # whether it has had to wait behind several others
+        self._no_use_waiting = Event()
         self.share = 0.0
         self._latest = Latest()
         self.error: str | None = None
@@ -40,7 +44,21 @@ class Job:
         """The best so far, and in the end the outcome."""
         return self._latest.value
 
+    def wait(self, seconds: float) -> bool:
+        """Whether it finishes in that time. One that is `queued` is not waited for."""
+        self._no_use_waiting.wait(seconds)
+        return self.finished.is_set()
+
+    def note_queued(self) -> None:
+        self.queued = True
+        self._no_use_waiting.set()
+
+    def finish(self) -> None:
+        self.finished.set()
+        self._no_use_waiting.set()
+
     def perform(self, work: Work) -> None:
+        CURRENT.set(self)
         try:
             self._latest.value = work(self._report)
         except InputError as error:
@@ -96,8 +114,8 @@ class Jobs:
                 self._kept[key] = kept  # which renews its time
             return kept and kept[0]
 
-    def keep(self, key: Hashable, value: Any) -> None:
-        if is_lasting(value) and (weight := _weigh(value)) < _MOST_BYTES:
+    def keep(self, key: Hashable, value: Any, small: bool = False) -> None:
+        if is_lasting(value) and (weight := 0 if small else _weigh(value)) < _MOST_BYTES:
             with self._lock:
                 self._kept[key] = value, max(weight, _MOST_BYTES // _MOST_KEPT)
 
@@ -106,19 +124,18 @@ class Jobs:
             self._kept.expire()
 
     def _start(self, visitor: Hashable, key: Hashable, work: Work) -> Job:
-        job = self._running[key] = Job()
+        job = self._running[key] = Job(visitor)
 
         def perform() -> None:
-            ASKED_BY.set(visitor)
             try:
                 job.perform(work)
                 if not (job.cancelled or job.error):
-                    self.keep(key, job.value)
+                    self.keep(key, job.value, small=monotonic() - job.started < _SMALL_SECONDS)
             finally:
                 with self._lock:
                     if self._running.get(key) is job:
                         del self._running[key]
-                job.finished.set()
+                job.finish()
 
         Thread(target=perform, daemon=True).start()
         return job

@@ -9,12 +9,14 @@ import streamlit as st
 
 from dashboard.jobs import precompiling
 from dashboard.jobs.pool import JOBS, Job, Work
+from dashboard.jobs.workers import WORKERS
 from dashboard.text import message
 from pima_models.core.progress import is_lasting
 
 QUICK_SECONDS = 3.0  # of estimated work, which starts without being asked
 _MOST_STOPPED = 5
 _PATIENCE = 0.6  # seconds to wait for an outcome before showing progress instead
+_LEAST_PAUSE, _MOST_PAUSE = 0.25, 2.0  # seconds between two looks at a job
 
 
 @dataclass
@@ -87,8 +89,9 @@ def track(
 
     if state.running:
         job = JOBS.watch(_visitor(), slot, key, work)
-        if not job.finished.wait(0 if aside else max(0, job.started + _PATIENCE - monotonic())):
-            _monitor(slot, key, job, live, aside)
+        if not job.wait(0 if aside else max(0, job.started + _PATIENCE - monotonic())):
+            pause = _pause() if job.queued else _LEAST_PAUSE
+            st.fragment(_monitor, run_every=pause)(slot, key, job, live, aside)
             return state
         _settle(slot, job)
 
@@ -109,6 +112,16 @@ def track(
     return state
 
 
+def _pause() -> float:
+    """The more jobs take turns, the less each has to show, and the more all the looks cost."""
+    return min(_LEAST_PAUSE * max(1, WORKERS.crowding / 2), _MOST_PAUSE)
+
+
+def redraw_pause() -> float:
+    """Seconds between two drawings of results that are still coming in."""
+    return 4 * _pause()
+
+
 def _ask(state: Tracked) -> None:
     state.asked, state.fresh, state.error = True, False, None
 
@@ -127,7 +140,6 @@ def _settle(slot: str, job: Job) -> None:
     JOBS.leave(_visitor(), slot)
 
 
-@st.fragment(run_every=0.25)
 def _monitor(
     slot: str, key: Hashable, job: Job, live: Callable[[Any], None] | None, aside: bool
 ) -> None:

@@ -15,13 +15,14 @@ from joblib.externals.loky import ProcessPoolExecutor
 
 from dashboard.jobs import turns
 from dashboard.jobs.packing import pack_work
-from dashboard.jobs.pool import ASKED_BY, Work
+from dashboard.jobs.pool import CURRENT, Work
 from dashboard.jobs.sharing import Turns
 from pima_models.core.errors import InputError
 from pima_models.core.progress import Progress
 from pima_models.evaluation.parallel import cluster_fault, connect
 
 _MOST_PROCESSES = 4  # each holds the libraries, which are a third of a gigabyte
+_SHORT_QUEUE = 3  # jobs on one worker
 _SILENT_SECONDS = 120  # after which a worker counts as lost
 
 
@@ -48,7 +49,10 @@ class _Worker:
         return pickle.loads(report.value)
 
     def _turn(self, *call: Any) -> Any:
-        with self._turns.one(visitor := ASKED_BY.get(), turns.TURN_SECONDS):
+        visitor = (job := CURRENT.get()) and job.visitor
+        if job and self.jobs > _SHORT_QUEUE:
+            job.note_queued()
+        with self._turns.one(visitor, turns.TURN_SECONDS):
             report = self.submit(*call).result(_SILENT_SECONDS)
         self._turns.correct(visitor, (report.seconds if report else 0) - turns.TURN_SECONDS)
         return report

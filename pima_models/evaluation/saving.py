@@ -14,7 +14,7 @@ from pima_models.methods import get_method
 from pima_models.tables.table import Table
 
 VERSION = 2
-READER = 2  # goes up when a file that was read before is given other values
+READER = 3  # goes up when a file that was read before is given other values
 MOST_RUNS = 20
 # The parameters that format 1 may lack, with the values that its runs were made with.
 _PRUNED_BY_ERRORS = {"prune_by": "errors", "leaf_share": 0.0}

@@ -1,6 +1,5 @@
 """The final model: trained on all the rows, and given the cross-validated score to expect."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -28,7 +27,6 @@ def train_final(
     progress: Progress[KeptModel | None] | None = None,
     *,
     scored: bool = True,
-    runner: Callable[..., Result] = run,
 ) -> KeptModel | None:
     """`None` if `progress` stops it: half a search is not the model that was asked for."""
     experiment, stopped = cross_validated(experiment), False
@@ -52,7 +50,7 @@ def train_final(
         record["unscored"] = "Its builder has seen rows that the folds would test."
     elif scored and not stopped:
         try:
-            record |= _outlook(runner(experiment, stage(first, 1)))
+            record |= _outlook(run(experiment, stage(first, 1)))
         except InputError as error:
             record["unscored"] = str(error)
     return None if stopped else replace(kept, training=kept.training.model_copy(update=record))

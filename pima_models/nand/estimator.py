@@ -92,7 +92,9 @@ class NandNetwork(ReadableClassifier[Trace]):
     def _wiring(self, rows: Rows, seed: int) -> tuple[Sequence[Bins], Circuit | Machine | None]:
         """With the circuit that was built by hand, if there is one."""
         rule = "taught" if self.taught_cuts and self.cut_rule == "learnt" else self.cut_rule
-        inputs = choose_inputs(self.schema_, rows, rule, self.cuts or {}, self.most_inputs, seed)
+        choice = rule, self.cuts or {}, self.most_inputs, seed
+        key = "circuit's inputs", repr(choice)
+        inputs = list(rows.shared(key, lambda: choose_inputs(self.schema_, rows, *choice)))
         own = self.built and self._own(inputs)
         return (own.inputs if own else inputs), own
 

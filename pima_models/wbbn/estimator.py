@@ -113,7 +113,8 @@ class Training:
     def __init__(self, settings: WeightedNetwork, rows: Rows) -> None:
         self.rows, matrix, labels = rows, rows.matrix, rows.labels
         self.settings, self.schema = settings, settings.schema_
-        bins = learn_bins(self.schema, matrix, labels, settings.binning, settings.bins)
+        way = settings.binning, settings.bins
+        bins = rows.shared(("bins", way), lambda: learn_bins(self.schema, matrix, labels, *way))
         codes = bin_rows(bins, matrix)
         self.pairs = weigh_pairs(bins, codes, labels, self._given_weights(bins))
         self.weights = self.pairs.record_weights(codes) * rows.weights

@@ -63,11 +63,11 @@ def test_a_shared_step_is_taken_once_and_timed_for_every_fit(monkeypatch):
     assert len(calls) == 1 and all(60 < result.seconds < 120 for result in results)
 
 
-@pytest.mark.parametrize("name", ["neuro-fuzzy", "softset-percent"])
+@pytest.mark.parametrize("name", ["neuro-fuzzy", "softset-percent", "nand-random", "wbbn"])
 def test_no_setting_takes_the_shared_step_of_another(name):
     table = load_table("pima-synthetic")
     table = replace(table, frame=table.frame[:150], labels=table.labels[:150])
-    first = Experiment(table, name, parameters={"most_inputs": 3})
+    first = Experiment(table, name, parameters={} if name == "wbbn" else {"most_inputs": 3})
     run(first)
     for parameter in sweepable(first.entry):
         values = Axis.parse(first, parameter.name).values

@@ -9,7 +9,7 @@ from functools import partial
 import pytest
 
 from benchmarks.visitor import Visitor
-from dashboard.jobs.pool import ASKED_BY
+from dashboard.jobs.pool import CURRENT, Job
 from dashboard.jobs.workers import WorkerLost, Workers
 from pima_models import Experiment, InputError, run
 from pima_models.cli.main import main
@@ -84,7 +84,7 @@ def test_a_visitor_with_many_jobs_gets_no_more_than_one_with_a_single_job(beside
             done[visitor, job] = share
             return done.get(("single", 0), 0) >= 150
 
-        ASKED_BY.set(visitor)
+        CURRENT.set(Job(visitor))
         beside.perform(tick, progress)
 
     with ThreadPoolExecutor(8) as pool:

@@ -113,7 +113,8 @@ def choose_experiments(table: Table) -> list[Experiment]:
     # In the registry's order, so that the order of clicks makes no new job.
     runs = [(name, group.preset) for group in _GROUPS for name in METHODS if name in chosen[group]]
     own = {method.name: settings.changes_of(method) for method in baselines}
-    return [Experiment(table, *run, own.get(run[0], {}), **design(table)) for run in runs]
+    shared = design(table)
+    return [Experiment(table, *run, own.get(run[0], {}), **shared) for run in runs]
 
 
 def design(table: Table) -> dict[str, Any]:

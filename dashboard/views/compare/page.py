@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from time import monotonic
 
 import streamlit as st
 
 from dashboard.jobs import precompiling
 from dashboard.jobs.running import shared_run
-from dashboard.jobs.tracking import mark_stale, track, tracked
+from dashboard.jobs.tracking import mark_stale, redraw_pause, track, tracked
 from dashboard.state import link, settings, tables
 from dashboard.text import md, message
 from dashboard.views.compare.choices import choose_experiments, design, pinned_experiments
@@ -88,21 +89,22 @@ def compare_page() -> None:
 
 
 def _latest(chosen: Sequence[Experiment], pinned: Sequence[Experiment]) -> Comparison | None:
-    """The results so far. The page is drawn again whenever there is one more."""
+    """The results so far. The page is drawn again, now and then, as more come in."""
     shown: Comparison | None = None
-    page_drawn = False
+    drawn_at: float | None = None
 
     def live(so_far: Comparison) -> None:
         nonlocal shown
-        if not page_drawn:
+        if drawn_at is None:
             shown = so_far
         elif len(so_far.outcomes) > len(shown.outcomes if shown else ()):
-            st.rerun()
+            if monotonic() > drawn_at + redraw_pause():
+                st.rerun()
         st.caption(precompiling.NOTICE if precompiling.is_compiling() else _unfinished(so_far))
 
     work = partial(compare, chosen, pinned=pinned, runner=shared_run)
     state = track("compare", (*chosen, "pinned", *pinned), work, verb="Run the rest", live=live)
-    page_drawn = True
+    drawn_at = monotonic()
     if state.fresh and state.value.unfinished:
         st.caption(_unfinished(state.value))
     return state.value if state.fresh else shown

@@ -9,7 +9,7 @@ import streamlit as st
 
 from dashboard.charts import plots
 from dashboard.jobs.running import placed
-from dashboard.jobs.tracking import QUICK_SECONDS, mark_stale, track, tracked
+from dashboard.jobs.tracking import QUICK_SECONDS, mark_stale, redraw_pause, track, tracked
 from dashboard.state import columns, link, settings, tables
 from dashboard.text import md, message, mistakes_shown
 from dashboard.views.sweep.controls import choose_plan
@@ -39,7 +39,6 @@ _MEASURE = Choice(
     options={"judged": "What it is judged by"} | {name: m.label for name, m in MEASURES.items()},
 )
 _MOST_REASONS = 5
-_REDRAW_SECONDS = 1.5  # a chart is blank for a moment whenever its data change
 
 
 def sweep_page() -> None:
@@ -55,7 +54,8 @@ def sweep_page() -> None:
 
     def live(so_far: Sweep) -> None:
         nonlocal running, drawn_at
-        if running is None or monotonic() > drawn_at + _REDRAW_SECONDS:
+        # A chart is blank for a moment whenever its data change.
+        if running is None or monotonic() > drawn_at + redraw_pause():
             running, drawn_at = so_far, monotonic()
         _draw(*_as_asked(running), "live")
 

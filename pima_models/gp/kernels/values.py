@@ -25,6 +25,7 @@ from pima_models.gp.kernels.genes import (
     VALUE,
 )
 from pima_models.gp.kernels.state import FREE, NEW, Pool
+from pima_models.learning.kernels.aligning import aligned
 
 _BLOCK_ROWS, _VECTOR_ROWS = 640, 32
 KEPT_BYTES = 2**28  # genes whose values do not fit in this are worked out again when needed
@@ -62,7 +63,7 @@ class GeneValues(NamedTuple):
         kept = min(len(pool.status), KEPT_BYTES // (4 * blocks * width))
         scratch = 1 + pool.nodes.shape[1].bit_length()
         genes = scratch + (2 + len(terminals)) * blocks
-        lines = _aligned(genes + kept * (blocks - 1) + len(pool.status), width)
+        lines = aligned(genes + kept * (blocks - 1) + len(pool.status), width, np.float32)
         columns = lines[scratch:genes].reshape(-1, blocks * width)
         padding = blocks * width - len(matrix)
         columns[:2, :padding] = 0
@@ -73,13 +74,6 @@ class GeneValues(NamedTuple):
         return cls(
             lines, blocks, scratch, scratch + 2 * blocks, genes, kept, np.zeros(scratch, int)
         )
-
-
-def _aligned(count: int, width: int) -> np.ndarray:
-    """Empty lines that start on the cache's own lines, which makes a search a tenth faster."""
-    room = np.empty(count * width + 16, np.float32)
-    start = -room.ctypes.data % 64 // 4
-    return room[start : start + count * width].reshape(count, width)
 
 
 @loop_kernel
