@@ -1,4 +1,4 @@
-"""`python -m benchmarks.compiling`: what a first fit costs before anything has been compiled."""
+"""What a first fit costs before anything has been compiled."""
 
 import os
 import subprocess
@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from benchmarks.timing import Line, echo_table, show_time
+from benchmarks.timing import Line, show_time
 from pima_models import METHODS
 
 _EXTENSIONS = ("nand-random", "nand-sequential", "fuzzy-wbbn")
@@ -55,7 +55,3 @@ def _least_times(*program: str) -> list[float]:
             output = subprocess.check_output([sys.executable, "-c", *program], env=settings)
         runs.append(np.diff([0, *map(float, output.split())]))
     return np.min(runs, axis=0).tolist()
-
-
-if __name__ == "__main__":
-    echo_table(compiling_lines())

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from benchmarks.tables import file_of, timing_sources
-from benchmarks.timing import Line, echo_table, seconds, show_time
+from benchmarks.tables import file_of
+from benchmarks.timing import Line, seconds, show_time
 from pima_models import Experiment, load_table, run
 from pima_models.evaluation.axes import Axis
 from pima_models.evaluation.benefit import decision_curve
@@ -55,8 +55,3 @@ def _features(source: str) -> dict[str, Callable[[], object]]:
         "Stability, 50 fits": lambda: stability(fresh()),
         "Nested cross-validation, 50 fits": lambda: nested(plan()),
     }
-
-
-if __name__ == "__main__":
-    with timing_sources(()) as made:
-        echo_table(feature_lines(made))

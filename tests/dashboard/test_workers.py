@@ -93,10 +93,12 @@ def test_a_visitor_with_many_jobs_gets_no_more_than_one_with_a_single_job(beside
     assert 50 < sum(done.get(("many", job), 0) for job in range(6)) < 450  # 900, by jobs
 
 
+@pytest.mark.slow
 def test_a_job_outlasts_a_large_rise_in_its_workers_memory(beside):
     assert beside.perform(partial(hold, 400_000_000, 2.5)) == 400_000_000
 
 
+@pytest.mark.slow
 def test_a_worker_that_dies_is_reported_not_remembered_and_replaced(beside, stand_in):
     with pytest.raises(WorkerLost):
         beside.perform(die)
@@ -105,6 +107,7 @@ def test_a_worker_that_dies_is_reported_not_remembered_and_replaced(beside, stan
     assert beside.perform(process_of)
 
 
+@pytest.mark.slow
 def test_workers_end_with_a_server_that_is_killed():
     port = free_port()
     with server_process([*PIMA_LAB, "--no-browser", f"--port={port}"], port) as server:
@@ -124,6 +127,7 @@ def is_alive(process):
         return False
 
 
+@pytest.mark.slow
 def test_the_dashboard_sends_its_long_jobs_to_a_scheduler(cluster):
     with serving(f"--scheduler={cluster.scheduler_address}") as address:
         visitor = Visitor(address)
@@ -133,6 +137,7 @@ def test_the_dashboard_sends_its_long_jobs_to_a_scheduler(cluster):
     assert {"first_turn", "next_turn"} <= set(cluster.scheduler.task_prefixes)
 
 
+@pytest.mark.slow
 def test_a_scheduler_that_is_not_there_stops_the_start(capsys, monkeypatch):
     monkeypatch.setattr("pima_models.evaluation.parallel._CONNECT_SECONDS", 0.2)
     monkeypatch.setattr("dashboard.server.tables.set_default", lambda _: None)

@@ -95,11 +95,11 @@ def _latest(chosen: Sequence[Experiment], pinned: Sequence[Experiment]) -> Compa
 
     def live(so_far: Comparison) -> None:
         nonlocal shown
+        has_more = len(so_far.outcomes) > len(shown.outcomes if shown else ())
         if drawn_at is None:
             shown = so_far
-        elif len(so_far.outcomes) > len(shown.outcomes if shown else ()):
-            if monotonic() > drawn_at + redraw_pause():
-                st.rerun()
+        elif has_more and monotonic() > drawn_at + redraw_pause():
+            st.rerun()
         st.caption(precompiling.NOTICE if precompiling.is_compiling() else _unfinished(so_far))
 
     work = partial(compare, chosen, pinned=pinned, runner=shared_run)
