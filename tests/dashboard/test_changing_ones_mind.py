@@ -223,7 +223,7 @@ def test_saved_pins_bring_their_folds_seed_and_target(open_app, pins_first):
     design = {"protocol": "cv", "folds": 4, "seed": 7}
     saved = dump_runs([SavedRun.of(Experiment(table, "c45"))], comparison=design).encode()
     steps = [("compare", "runs.json", saved), ("data", "own.csv", own_file())]
-    app = open_app("home", FEW)
+    app = open_app("data", FEW)
     for page, name, content in steps if pins_first else steps[::-1]:
         upload(go(app, page, tab="Pins"), name, content)
     pinned = shown(go(app, "compare"), "compare").results["Pin 1: C4.5 (tuned)"]

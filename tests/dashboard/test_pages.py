@@ -5,6 +5,7 @@ import re
 import pytest
 
 from dashboard.navigation import TITLES
+from dashboard.views import home
 from dashboard.widgets.controls import SECTIONS
 from pima_models import METHODS
 from tests.driving import assert_charts_follow_the_schema, panels, settle, texts
@@ -42,7 +43,11 @@ LINKS = [
         {f"{method.page}.method": name} if method.page in ("nand", "softset", "wbbn") else {}
     ]
     if method.page
-] + [(page, {}) for page in TITLES if page not in METHOD_PAGES]
+] + [
+    pytest.param(page, {}, marks=[pytest.mark.slow] if page == "home" else [])
+    for page in TITLES
+    if page not in METHOD_PAGES
+]
 
 
 @pytest.mark.short
@@ -88,6 +93,13 @@ def test_an_edited_link_names_its_fault_and_keeps_the_rest(open_app, key, text, 
     app = open_app("gp", {"gp.generations": "7", key: text})
     assert cause in app.error[0].value.replace("\\", "")
     assert app.session_state["tracked gp"].value.experiment.parameters == {"generations": 7}
+
+
+def test_home_ranks_the_tuned_presets_and_lets_slow_ones_wait(open_app, monkeypatch):
+    monkeypatch.setitem(home._MOST_UNASKED_CELLS, "paper", 0)
+    app = open_app("home")
+    assert app.get("plotly_chart") and "scored by 10-fold" in texts(app)
+    assert app.button("start rings").label == "Add the paper presets"
 
 
 def test_a_link_made_on_an_upload_asks_for_it(open_app, hostile):
