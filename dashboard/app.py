@@ -15,13 +15,12 @@ import streamlit as st
 from dashboard import navigation
 from dashboard.jobs import housekeeping, precompiling
 from dashboard.privacy import keep_private
-from dashboard.state import link, redrawing
+from dashboard.state import link
 from dashboard.state.tables import NotUploaded
 from dashboard.text import mistakes_shown
 from dashboard.views import lessons
 from dashboard.views.data.upload import ask_for_table
 
-redrawing.set_at_rest(False)
 keep_private()
 precompiling.start()
 housekeeping.start()
@@ -32,7 +31,9 @@ st.html(Path(__file__).with_name("style.css"))
 with st.container(key="unseen"):
     script = Path(__file__).with_name("page.js").read_text("utf-8")
     st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
-    redrawing.keep_reconnecting()
+    # A browser that reconnects asks for the page again only if a part of it is on a timer. It
+    # would otherwise go on showing a session that has ended.
+    st.fragment(lambda: None, run_every=86_400)()
 link.open_page(page.url_path)
 lessons.banner()
 with mistakes_shown():

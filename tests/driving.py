@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from functools import cache, partial
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
@@ -25,6 +26,7 @@ def settle(app):
         app.run()
         assert not app.exception, app.exception[0].stack_trace
         if not any((button.key or "").startswith("stop ") for button in app.button):
+            assert_charts_follow_the_schema(app)
             return app
         time.sleep(0.1)
     raise TimeoutError("a job is still running")
@@ -52,17 +54,20 @@ def panels(app):
 
 def assert_charts_follow_the_schema(app):
     """Plotly would neither refuse nor rewrite any part of them."""
+    for chart in app.get("plotly_chart"):
+        _check_chart(chart.proto.spec)
+
+
+@cache
+def _check_chart(spec):
     import plotly.graph_objects as go
 
     def without_nulls(part):
-        return {name: value for name, value in part.items() if value not in (None, [], {})}
+        kept = {name: value for name, value in part.items() if name != "template"}
+        return {name: value for name, value in kept.items() if value not in (None, [], {})}
 
-    for chart in app.get("plotly_chart"):
-        drawn = json.loads(chart.proto.spec, object_hook=without_nulls)
-        del drawn["layout"]["template"]
-        checked = json.loads(go.Figure(drawn).to_json(), object_hook=without_nulls)
-        del checked["layout"]["template"]
-        assert drawn == checked
+    read = partial(json.loads, object_hook=without_nulls)
+    assert read(go.Figure(read(spec)).to_json()) == read(spec)
 
 
 def rules_shown(app):

@@ -73,12 +73,13 @@ def test_requirements_with_streamlit_run(tmp_path, browser):
 def test_it_listens_on_loopback_alone_and_ctrl_c_stops_it_in_mid_job(browser):
     psutil, port = pytest.importorskip("psutil"), free_port()
     command = [*PIMA_LAB, "--no-browser", f"--port={port}"]
-    with server_process(command, port, stderr=subprocess.PIPE, text=True) as process:
+    terminal = {"stderr": subprocess.PIPE, "text": True, "start_new_session": True}
+    with server_process(command, port, **terminal) as process:
         tab = browser.new_page()
         tab.goto(f"http://127.0.0.1:{port}/nand?nand-ga.preset=paper&protocol=cv&repeats=100")
         tab.get_by_role("button", name="Stop").first.wait_for(timeout=120_000)
         sockets = psutil.Process(process.pid).net_connections()
         assert {end.ip for s in sockets for end in (s.laddr, s.raddr) if end} == {"127.0.0.1"}
-        process.send_signal(signal.SIGINT)
+        os.killpg(process.pid, signal.SIGINT)
         assert "Traceback" not in process.communicate(timeout=60)[1]
         tab.close()

@@ -19,9 +19,8 @@ from pima_models.rendering.palette import NEGATIVE, NEUTRAL, POSITIVE
 
 SCORE_SCALE = [[0, NEGATIVE], [0.5, "#EDEAE4"], [1, POSITIVE]]
 
-_LEGEND = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "traceorder": "normal"} | {
-    "font": {"size": 13}
-}
+_FONT = {"size": 13}
+_LEGEND = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "traceorder": "normal"}
 Trace = dict[str, Any]
 bar, box, contour, heatmap, histogram, scatter = (
     partial(dict[str, Any], type=kind)
@@ -85,12 +84,12 @@ def figure(
 
     def axis(title: str, more: dict[str, Any] | None) -> dict[str, Any]:
         titled = {"title": {"text": plot_text(title), "standoff": 8}, "automargin": True}
-        return titled | {"fixedrange": True, "tickfont": {"size": 13}} | (more or {})
+        return titled | {"fixedrange": True, "tickfont": _FONT} | (more or {})
 
     look = {
         "height": height,
         "margin": {"l": 8, "r": 8, "t": 8, "b": 0},
-        "legend": _LEGEND,
+        "legend": _LEGEND | {"font": _FONT},
         "xaxis": axis(x, xaxis),
         "yaxis": axis(y, yaxis),
     }

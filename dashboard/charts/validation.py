@@ -24,10 +24,8 @@ def calibration_figure(
     checks: Mapping[str, CalibrationCheck], styles: Mapping[str, RunStyle]
 ) -> plots.Chart:
     """One alone has its 95% intervals."""
-    traces, top = (
-        [plots.scatter(x=[0, 1], y=[0, 1], mode="lines", name="Calibrated", line=_DOTTED)],
-        0,
-    )
+    traces = [plots.scatter(x=[0, 1], y=[0, 1], mode="lines", name="Calibrated", line=_DOTTED)]
+    top = 0
     for name, check in checks.items():
         bins, look = check.bins, styles[name]
         bars = _bars(bins["observed"], bins["low"], bins["high"]) if len(checks) == 1 else None

@@ -66,7 +66,8 @@ class Job:
         except MemoryError:
             self.error = "This run needs more memory than the server has. Try a smaller one."
         except Exception:
-            logging.getLogger(__name__).exception("A job failed")
+            if not self.cancelled:  # as all are when the server stops, and its workers with it
+                logging.getLogger(__name__).exception("A job failed")
             self.error = "This run failed through a fault in Pima Lab. The server's log says more."
 
     def _report(self, share: float, so_far: Callable[[], Any]) -> bool:

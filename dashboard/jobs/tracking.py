@@ -59,6 +59,13 @@ def tracked(slot: str) -> Tracked:
     return st.session_state.setdefault(f"tracked {slot}", Tracked())
 
 
+def known_outcome(slot: str, key: Hashable) -> Any:
+    """Of finished work, or `None`. On a busy server the shared cache soon forgets it."""
+    state = tracked(slot)
+    is_whole = state.key == key and state.fresh and state.stopped_at is None
+    return state.value if is_whole else JOBS.recall(key)
+
+
 def track(
     slot: str,
     key: Hashable,

@@ -7,19 +7,14 @@ machine and a worker of a cluster both offer.
 import dashboard.jobs.libraries  # noqa: F401
 
 # isort: split
-import os
 import pickle
 from collections.abc import Callable
 from concurrent.futures import Future
-from contextlib import suppress
-from multiprocessing.connection import Connection
 from threading import Event, Lock, Thread
 from time import monotonic
 from typing import Any, NamedTuple
 
 from cachetools import TTLCache
-from joblib.externals.loky import process_executor
-from threadpoolctl import threadpool_limits
 
 from dashboard.jobs import memory
 from dashboard.jobs.packing import name_of, named, pack_outcome
@@ -105,20 +100,3 @@ def tidy() -> None:
     with _TABLES_LOCK:
         _TABLES.expire()
     memory.give_back()
-
-
-def become_worker(lifeline: Connection) -> None:
-    """For a process of the server's own. It gives way to pages, and ends when the server does."""
-    if hasattr(os, "nice"):
-        os.nice(5)
-    threadpool_limits(1)
-    memory.collect_seldom()
-    # loky would take resting jobs for a leak, and replace the process under them.
-    process_executor._MAX_MEMORY_LEAK_SIZE = float("inf")
-    Thread(target=_end_with, args=[lifeline], daemon=True).start()
-
-
-def _end_with(lifeline: Connection) -> None:
-    with suppress(EOFError, OSError):  # the server's end closes however it stops
-        lifeline.recv()
-    os._exit(0)

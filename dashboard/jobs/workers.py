@@ -16,6 +16,7 @@ from joblib.externals.loky import ProcessPoolExecutor
 from dashboard.jobs import turns
 from dashboard.jobs.packing import pack_work
 from dashboard.jobs.pool import CURRENT, Work
+from dashboard.jobs.process import become_worker
 from dashboard.jobs.sharing import Turns
 from pima_models.core.errors import InputError
 from pima_models.core.progress import Progress
@@ -118,7 +119,7 @@ class Workers:
         """Each has an executor of its own, since a job's turns must all reach the same one."""
         if self._client:
             return _Worker(partial(self._client.submit, workers=[place], pure=False))
-        hired = partial(turns.become_worker, self._lifeline[0])
+        hired = partial(become_worker, self._lifeline[0])
         return _Worker(ProcessPoolExecutor(1, initializer=hired).submit)
 
 

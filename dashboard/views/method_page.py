@@ -48,7 +48,7 @@ def method_page(page: str, view: View) -> None:
     table = tables.current()
     with st.sidebar:
         method = _choose_method(page)
-        under_preset = parameter_controls(method, table, then=partial(redrawing.after_move, method))
+        under_preset = parameter_controls(method, table, over_results=True)
         experiment = settings.experiment_of(method, table)
         more_controls = st.container()
         with st.expander("Scoring and seed"):
@@ -60,7 +60,6 @@ def method_page(page: str, view: View) -> None:
     with under_preset:
         both_presets(experiment)
     st.caption(f"After {md(method.paper)}")
-    redrawing.set_at_rest(not tracked("presets").running)
 
 
 def _results(page: str, view: View, method: Method, more_controls: DeltaGenerator) -> None:

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from dashboard.state import aside, link, tables
+from dashboard.state import aside, link, redrawing, tables
 from dashboard.state.settings import changed_keys, changes_of, design_of, preset_of
 from dashboard.text import md
 from dashboard.widgets.controls import control
@@ -23,18 +24,27 @@ from pima_models.tables.table import Table
 _METRIC = replace(METRIC, options={"aim": "As the aim asks", **METRIC.options})
 
 
-def parameter_controls(method: Method, table: Table, **options: Any) -> DeltaGenerator:
+def parameter_controls(method: Method, table: Table, over_results: bool = False) -> DeltaGenerator:
     """The preset and the main parameters in view, the rest folded away.
 
-    It gives the place under the preset, for what a page has to say of that.
+    It gives the place under the preset, for what a page has to say of that. `over_results` says
+    that `redrawing.results` follows.
     """
+
+    def own(main: bool) -> None:
+        draw = partial(own_controls, method, table, main)
+        if over_results:
+            redrawing.controls(method, "main controls" if main else "more controls", draw)
+        else:
+            draw()
+
     preset = control(PRESET, f"{method.name}.preset", "tuned")
     under_preset = st.container(key="tuning", gap=None)
-    own_controls(method, table, main=True, **options)
+    own(main=True)
     aim_controls(method.settings(preset))
     if acting(method, main=False):
         with st.expander("More parameters"):
-            own_controls(method, table, main=False, **options)
+            own(main=False)
     reset_button(method)
     return under_preset
 

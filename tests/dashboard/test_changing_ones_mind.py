@@ -185,6 +185,7 @@ def test_a_stopped_sweep_goes_on_from_where_it_was(open_app, monkeypatch):
 
     app = open_app("data")
     monkeypatch.setattr(sweep_page, "QUICK_SECONDS", 1e9)
+    monkeypatch.setattr(sweep_page, "placed", lambda work, **_: work)  # where it can be counted
     monkeypatch.setattr("pima_models.evaluation.sweep.run", counted)
     app.switch_page(app._script_path.replace("dashboard/app", "pages/sweep"))
     app.session_state["link"] = {"sweep.method": "c45", "sweep.x_values": "3,4,5", "seed": "41"}

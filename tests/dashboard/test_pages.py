@@ -8,7 +8,7 @@ from dashboard.navigation import TITLES
 from dashboard.views import home
 from dashboard.widgets.controls import SECTIONS
 from pima_models import METHODS
-from tests.driving import assert_charts_follow_the_schema, panels, settle, texts
+from tests.driving import panels, settle, texts
 
 METHOD_PAGES = sorted({method.page for method in METHODS.values() if method.page})
 MARKUP = re.compile(r"(?<!\\)(!\[\]\(|<b>x|<i>)")
@@ -58,7 +58,6 @@ def test_every_panel_keeps_an_uploads_words_as_text(open_app, hostile, page, lin
         for picker in (box for box in app.selectbox if box.label == "Held-out row"):
             settle(picker.select_index(0).run())
         assert not app.error
-        assert_charts_follow_the_schema(app)
         assert not [each for each in app.get("html") if "<b>x</b>" in each.proto.body]
         sentences = [*app.markdown, *app.caption, *app.info, *app.warning, *app.subheader]
         labels = [*app.button, *app.slider, *app.selectbox, *app.metric, *app.number_input]

@@ -61,6 +61,8 @@ def test_a_report_holds_what_was_asked_for(open_app, monkeypatch):
     monkeypatch.setattr("dashboard.views.report.download", lambda *own: offered.update(it=own[2]))
     app = upload(open_app("c45", {"tab": "Test table", "folds": "2", "compare.subgroups": "BMI"}))
     go(app, "c45", tab="Stability")
+    monkeypatch.setattr("dashboard.jobs.pool.Jobs.recall", lambda *_: None)  # a busy server's
+    settle(app)
     text = offered["it"]()
     assert "10 models read" in text and "on the 90 rows of later.csv" in text
     assert text.count("<h3>Subgroups of BMI") == text.count("<h3>Decision curve") == 2

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from textwrap import wrap
 from typing import Any, NamedTuple
 
+from plotly.colors import make_colorscale, sequential
+
 from dashboard.charts import plots
 from dashboard.charts.heat_map import Square, heat_map, ticks
 from dashboard.text import plot_text
@@ -36,17 +38,13 @@ MEASURES = {
 def finding(found: Sweep, best: Cell) -> str:
     score = f"{MEASURES[found.metric].label} {show_metric(found.metric, best.mean(found.metric))}"
     mean = f", the mean of {len(best.trials)} seeds" if best.trials[1:] else ""
-    return f"★ Best: {score}{mean} ({setting_name(found.plan, best)}). {OPTIMISM}"
+    return f"★ Best: {score}{mean} ({found.plan.named(best.values)}). {OPTIMISM}"
 
 
 def by_seed(cell: Cell, metric: str) -> str:
     return ", ".join(
         f"seed {t.seed}: {show_metric(metric, t.figures[metric])}" for t in cell.trials
     )
-
-
-def setting_name(plan: Plan, cell: Cell) -> str:
-    return plan.named(cell.values)
 
 
 def curve_places(plan: Plan) -> list[float]:
@@ -63,9 +61,8 @@ def curve_figure(found: Sweep, measure: str) -> plots.Chart:
     parameter = method.parameter(plan.axes[0].name)
     ordered = isinstance(parameter, Integer | Real)
     logarithmic = getattr(parameter, "log", False) and places[0] > 0
-    traces = []
+    traces, hovers = [], [_hover(found, cell, shown) for cell in found.cells]
     for (field, name), colour in zip(shown.sides.items(), (method.colour, NEUTRAL), strict=False):
-        hovers = [_hover(found, cell, shown) for cell in found.cells]
         traces += _spread(found.cells, places, field, colour, ordered)
         traces.append(
             plots.scatter(
@@ -168,7 +165,7 @@ def heat_figures(found: Sweep, measure: str) -> dict[str, plots.Chart]:
     titles = [plan.experiment.entry.parameter(axis.name).label for axis in plan.axes]
     means = [m for cell in found.cells for f in shown.sides if (m := cell.mean(f)) is not None]
     colours = {
-        "colorscale": "Viridis",
+        "colorscale": make_colorscale(sequential.Viridis),
         "zmin": min(means, default=0),
         "zmax": max(means, default=1),
     }
@@ -202,7 +199,7 @@ def _labels(plan: Plan, axis: Axis) -> list[str]:
 
 
 def _hover(found: Sweep, cell: Cell, shown: Measure) -> str:
-    lines = [setting_name(found.plan, cell), *wrap(cell.reason or "", 50)]
+    lines = [found.plan.named(cell.values), *wrap(cell.reason or "", 50)]
     for field, name in shown.sides.items():
         if score := cell.score(field):
             mean, low, high = (f"{number:{shown.format}}" for number in score)

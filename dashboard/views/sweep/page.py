@@ -21,7 +21,6 @@ from dashboard.views.sweep.figures import (
     curve_places,
     finding,
     heat_figures,
-    setting_name,
 )
 from dashboard.views.sweep.honest import honest_scores
 from dashboard.widgets.controls import control
@@ -134,7 +133,7 @@ def _draw(found: Sweep, measure: str, key: str, **options: Any) -> Cell | None:
 
 def _controls(found: Sweep, best: Cell) -> None:
     """The measure, and the way to open a setting without a mouse."""
-    cells = {setting_name(found.plan, cell): cell for cell in found.cells if cell.trials}
+    cells = {found.plan.named(cell.values): cell for cell in found.cells if cell.trials}
     with st.container(horizontal=True, vertical_alignment="bottom"):
         with st.container(width=260):
             control(_MEASURE, "sweep.measure", "judged")
@@ -168,7 +167,7 @@ def _show_gaps(found: Sweep) -> None:
         if cell.reason:
             gaps.setdefault(cell.reason, []).append(cell)
     lines = [
-        f"- **{md(setting_name(found.plan, first))}**"
+        f"- **{md(found.plan.named(first.values))}**"
         f"{f' and {len(rest)} more' if rest else ''}. {message(reason)}"
         for reason, (first, *rest) in list(gaps.items())[:_MOST_REASONS]
     ]

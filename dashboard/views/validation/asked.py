@@ -7,9 +7,8 @@ from typing import Any, NamedTuple
 
 import streamlit as st
 
-from dashboard.jobs.pool import JOBS
 from dashboard.jobs.running import placed
-from dashboard.jobs.tracking import QUICK_SECONDS, track
+from dashboard.jobs.tracking import QUICK_SECONDS, known_outcome, track
 from dashboard.state import link
 from dashboard.text import md
 from dashboard.widgets.upload import second_file
@@ -130,13 +129,13 @@ def chosen_grouping(result: Result) -> Grouping:
 def all_asked(comparison: Comparison) -> list[Checked]:
     """For a report: on the held-out rows, and on the test table if that has been scored."""
     test = fitting_test_table(comparison.leader.experiment.table)
-    scored = test and JOBS.recall(job_key("test", comparison, test))
-    found = []
+    scored = test and known_outcome("test", job_key("test", comparison, test))
+    stable, found = known_outcome("stability", job_key("stability", comparison)) or {}, []
     for each in [comparison, *([scored.by(comparison.chosen_metric)] if scored else [])]:
         if each.results:
             groupings = []
             with suppress(InputError):
                 groupings.append(chosen_grouping(each.leader))
-            stable = each is comparison and JOBS.recall(job_key("stability", comparison))
-            found.append(Checked(each, Validation(each.results, groupings, stable or {})))
+            own = stable if each is comparison else {}
+            found.append(Checked(each, Validation(each.results, groupings, own)))
     return found
