@@ -13,6 +13,7 @@ import dashboard.preloading  # noqa: F401
 import streamlit as st
 
 from dashboard import navigation
+from dashboard.easel import EASEL
 from dashboard.jobs import housekeeping, precompiling
 from dashboard.privacy import keep_private
 from dashboard.state import link
@@ -21,24 +22,31 @@ from dashboard.text import mistakes_shown
 from dashboard.views import lessons
 from dashboard.views.data.upload import ask_for_table
 
+
+def _draw(page: st.Page) -> None:
+    # The icon is an emoji, since a Material icon would be fetched from Google.
+    st.set_page_config(f"{page.title} · Pima Lab", "🔬", layout="wide")
+    st.html(Path(__file__).with_name("style.css"))
+    with st.container(key="unseen"):
+        script = Path(__file__).with_name("page.js").read_text("utf-8")
+        st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
+        # A browser that reconnects asks for the page again only if a part of it is on a timer.
+        # It would otherwise go on showing a session that has ended.
+        st.fragment(lambda: None, run_every=86_400)()
+    link.open_page(page.url_path)
+    lessons.banner()
+    with mistakes_shown():
+        try:
+            page.run()
+        except NotUploaded:
+            ask_for_table()
+    lessons.page_as_lesson(page.url_path)
+
+
 keep_private()
 precompiling.start()
 housekeeping.start()
-page = navigation.menu()
-# The icon is an emoji, since a Material icon would be fetched from Google.
-st.set_page_config(f"{page.title} · Pima Lab", "🔬", layout="wide")
-st.html(Path(__file__).with_name("style.css"))
-with st.container(key="unseen"):
-    script = Path(__file__).with_name("page.js").read_text("utf-8")
-    st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
-    # A browser that reconnects asks for the page again only if a part of it is on a timer. It
-    # would otherwise go on showing a session that has ended.
-    st.fragment(lambda: None, run_every=86_400)()
-link.open_page(page.url_path)
-lessons.banner()
-with mistakes_shown():
-    try:
-        page.run()
-    except NotUploaded:
-        ask_for_table()
-lessons.page_as_lesson(page.url_path)
+chosen = navigation.menu()
+has_opened = st.session_state.get("page") == chosen.url_path
+with EASEL.turn(costly=has_opened and chosen.url_path in navigation.SECTIONS["Laboratory"]):
+    _draw(chosen)

@@ -16,7 +16,7 @@ FLOORS = [
         "evaluation", "glycemic keeping reference", "studies", "cli",
     )),
     *(f"dashboard.{parts}".replace(" ", " dashboard.").split() for parts in (
-        "text navigation privacy", "state jobs charts lessons", "widgets", "views", "preloading",
+        "text navigation privacy easel", "state jobs charts lessons", "widgets", "views", "preloading",
         "app server",
     )),
     ["pages"],

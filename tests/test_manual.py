@@ -59,7 +59,7 @@ def test_links_lead_to_files(page):
 
 def test_the_manual_stays_short():
     words = [word for page in PAGES for word in page.read_text("utf-8").split()]
-    assert sum(not word.startswith("|") for word in words) <= 15_000  # a table's bars are no words
+    assert len(words) <= 15_000
 
 
 def test_every_picture_is_shown():

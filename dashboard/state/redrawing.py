@@ -6,6 +6,7 @@ from functools import partial
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from dashboard.easel import EASEL
 from dashboard.state import link, settings
 from dashboard.text import mistakes_shown
 from pima_models.core.method import Method
@@ -26,7 +27,7 @@ def results(draw: Callable[[], None]) -> None:
         is_alone = (context := get_script_run_ctx()) and context.fragment_ids_this_run
         if is_alone and st.session_state[_SHOWN] != _settings():
             st.rerun()  # a panel has changed what the sidebar shows
-        with mistakes_shown():
+        with EASEL.turn(), mistakes_shown():
             draw()
 
     st.session_state[_SHOWN] = _settings()

@@ -2,14 +2,12 @@
 
 import json
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
+from dashboard.widgets.components import component
 from pima_models.rendering.scene import HEIGHT, WIDTH, Step
-
-_FILES = {kind: Path(__file__).with_suffix(f".{kind}").read_text("utf-8") for kind in ("js", "css")}
 
 
 def film_of(steps: Sequence[Step]) -> dict[str, Any]:
@@ -33,6 +31,4 @@ def film_of(steps: Sequence[Step]) -> dict[str, Any]:
 def player(film: dict[str, Any], key: str, linked: bool = True) -> None:
     """A `linked` one keeps its step in the link. Another opens on its last step."""
     start = st.session_state.get("step", 1) if linked else len(film["steps"])
-    # Components are registered with the running server, which an import may precede.
-    component = st.components.v2.component("player", js=_FILES["js"], css=_FILES["css"])
-    component(key=key, data=film | {"start": start, "linked": linked})
+    component(__file__)(key=key, data=film | {"start": start, "linked": linked})

@@ -130,15 +130,15 @@ def note_lines(notes: Sequence[str], between: str = " ") -> str:
     """The reader's notes in Markdown, with the names of controls for those of options."""
     rest = len(notes) - _MOST_NOTES
     more = [f"And {rest} more, which `pima-lab data` lists."] if rest > 0 else []
-    lines = (
-        re.sub(r"(?<=ee )--([a-z-]+)\.$", lambda o: f"“{_label(o[1])}” below.", note)
-        for note in notes[:_MOST_NOTES]
-    )
-    return between.join([*map(md, lines), *more])
+    return between.join([*(md(_for_page(note)) for note in notes[:_MOST_NOTES]), *more])
 
 
-def _label(option: str) -> str:
-    return option.replace("-", " ").capitalize()
+def _for_page(note: str) -> str:
+    def control(option: re.Match[str]) -> str:
+        return f"“{option[1].replace('-', ' ').capitalize()}” below."
+
+    note = note.replace("a value, see --kind.", "a value, take it out of “Leave out” below.")
+    return re.sub(r"(?<=ee )--([a-z-]+)\.$", control, note)
 
 
 def ask_for_upload(what: str) -> None:

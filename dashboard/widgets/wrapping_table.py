@@ -1,13 +1,12 @@
 """A table of rules or steps that wraps to any width, where a grid would hide its last columns."""
 
 from collections.abc import Callable, Collection, Mapping
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
-_FILES = {kind: Path(__file__).with_suffix(f".{kind}").read_text("utf-8") for kind in ("js", "css")}
+from dashboard.widgets.components import component
 
 
 def wrapping_table(
@@ -42,6 +41,4 @@ def wrapping_table(
 
     data = {"columns": [column(*each) for each in rules.items()], "height": height, "alt": alt}
     data["names"] = list(rules[named_by]) if named_by else []
-    # Components are registered with the running server, which an import may precede.
-    table = st.components.v2.component("wrapping_table", js=_FILES["js"], css=_FILES["css"])
-    return table(key=key, data=data, on_clicked_change=clicked).clicked
+    return component(__file__)(key=key, data=data, on_clicked_change=clicked).clicked

@@ -111,8 +111,12 @@ class MultigeneClassifier(ReadableClassifier[Front]):
         matrix = rows.matrix
         # Each cell comes from a row of its own, so the model holds no patient's record.
         drawn = random.integers(len(matrix), size=(_PROBES, matrix.shape[1]))
-        # The ends scale to exactly 0 and 1, where a protected function may jump.
-        probes = np.vstack([np.take_along_axis(matrix, drawn, 0), matrix.min(0), matrix.max(0)])
+        usual, ends = np.take_along_axis(matrix, drawn, 0), (matrix.min(0), matrix.max(0))
+        # The ends scale to exactly 0 and 1, where a protected function may jump: all inputs at
+        # once, and each by itself.
+        alone = np.eye(matrix.shape[1], dtype=bool)
+        one_end = [np.where(alone, end, probe) for end in ends for probe in usual[:2]]
+        probes = np.vstack([usual, *ends, *one_end])
         return partial(Equation, self.schema_, terminals, probes, emphasis=rows.emphasis)
 
     def _train(self, rows: Rows, seed: int) -> Iterator[Checkpoint]:

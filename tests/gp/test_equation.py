@@ -78,10 +78,8 @@ def test_the_scaled_form_and_the_genes_agree_up_to_rounding(fitted, stand_in):
     scaled = (matrix - matrix.min(axis=0)) / np.ptp(matrix, axis=0)
     inputs = {f"x{i + 1}": values for i, values in enumerate(scaled.T)}
     genes = model.record.bias + model.contributions(matrix).sum(axis=0)
-    # Where an input is exactly 1 its log is 0, and rounding can tip a protected division by that.
-    inside = (scaled < 1).all(axis=1)
     for values in (read_latex(model.latex(scaled=True), inputs), model.outputs(matrix)):
-        np.testing.assert_allclose(values[inside], genes[inside], atol=5e-3)
+        np.testing.assert_allclose(values, genes, atol=5e-3)
     error = model.measure(matrix, stand_in.labels[:500])
     assert error == pytest.approx(model.record.error, abs=1e-4)
 

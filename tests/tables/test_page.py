@@ -153,6 +153,14 @@ def test_the_column_table_sets_kinds_roles_and_answers_to_leave_out(open_app):
     assert linked.session_state["uploads"] == [table] and labelled(linked.metric, "Groups")
 
 
+def test_a_code_that_was_read_as_missing_can_be_kept(open_app):
+    app = upload(open_app("data"), PIMA.assign(Balance=[-99, 3, 4, 5, 6, 20] * 20))
+    assert "take it out of “Leave out”" in app.warning[0].value
+    assert app.session_state["uploads"][-1].frame["Balance"].isna().sum() == 20
+    edit_column(app, "Balance", "Leave out", "")
+    assert app.session_state["uploads"][-1].frame["Balance"].min() == -99
+
+
 def test_a_format_that_was_guessed_wrongly_can_be_mended(open_app):
     text = (CLINIC / "german.csv").read_text("cp1252").replace("Größe", "Ańos")
     app = upload(open_app("data"), text.encode("cp1250"))  # the same bytes as Años in cp1252

@@ -22,11 +22,11 @@ def rules_panel(result: Result) -> None:
     held_out = tree.counts_of(result.matrix[test], result.table.labels[test])
     rules = tree.table(leaves).assign(
         **{"Held out": held_out[leaves].sum(axis=1)},
-        Missed=held_out[leaves, 1 - tree.verdicts[leaves]],
+        Wrong=held_out[leaves, 1 - tree.verdicts[leaves]],
         Rows="Rows",
     )
     if hidden := building.is_hidden(result.experiment):
-        rules = rules.drop(columns=["Held out", "Missed"])
+        rules = rules.drop(columns=["Held out", "Wrong"])
     parts = "training" if hidden else "training and held-out"
     st.caption(
         f"A rule for each leaf, the largest first, with the {parts} rows that end "

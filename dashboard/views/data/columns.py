@@ -112,6 +112,11 @@ def _retyped(
     given = by_column(draft.choices.get(keyword, ()), list(sources.values()))
     pairs = [pair for pair in given if pair[0] != source] + [(source, (value or "").strip())]
     choices: dict[str, Any] = {keyword: [f"{column}={own}" for column, own in pairs if own] or None}
+    reading = draft.table.reading if draft.table else draft.reading
+    was_guessed = reading.left_out.get(source) and source not in dict(given)
+    if keyword == "leave_out" and was_guessed and reading.kinds[source] == "number":
+        # With its kind given, the reader no longer guesses a column's codes for a gap.
+        choices["kinds"] = [*draft.choices.get("kinds", ()), f"{source}=number"]
     parts = {own for own in sources if sources[own] == source and own != source}
     if parts and keyword == "kinds" and "inputs" in draft.choices:  # They are about to go.
         choices["inputs"] = [source if own in parts else own for own in draft.choices["inputs"]]

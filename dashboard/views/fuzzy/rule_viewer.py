@@ -2,12 +2,12 @@
 
 from collections.abc import Collection
 from html import escape
-from pathlib import Path
 
 import numpy as np
 import streamlit as st
 
 from dashboard.text import md
+from dashboard.widgets.components import text_beside
 from dashboard.widgets.rows import FILLED_IN
 from pima_models.fuzzy.model import shown_decimals, verdict_text
 from pima_models.fuzzy.rules import Condition, Rule
@@ -16,7 +16,7 @@ from pima_models.rendering.palette import LIT, NEUTRAL, class_colours
 from pima_models.rendering.wording import shorten
 
 _MOST_RULES, _MOST_CONDITIONS, _POINTS = 12, 24, 60
-_STYLE = (Path(__file__).parent / "rule_viewer.css").read_text("utf-8")
+_STYLE = text_beside(__file__, "rule_viewer.css")
 
 
 def rule_viewer(system: FuzzySystem, row: np.ndarray, filled: Collection[int] = ()) -> None:

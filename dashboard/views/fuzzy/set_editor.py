@@ -1,7 +1,6 @@
 """One variable's sets over its histogram, with breakpoints to drag or type."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -9,6 +8,7 @@ import streamlit as st
 
 from dashboard.charts import plots
 from dashboard.text import md, plot_text
+from dashboard.widgets.components import component
 from pima_models.core.errors import InputError
 from pima_models.fuzzy.edits import SetEdits, apply_edits
 from pima_models.fuzzy.parameters import SET_EDITS
@@ -18,10 +18,6 @@ from pima_models.rendering.palette import class_colours
 from pima_models.rendering.wording import shorten
 
 _BINS = 36
-_SCRIPT, _STYLE = (
-    "\n".join((Path(__file__).parent / name).read_text("utf-8") for name in names)
-    for names in (("set_shapes.js", "set_chart.js", "set_editor.js"), ("set_editor.css",))
-)
 
 OnChange = Callable[[FuzzySystem], None]
 
@@ -76,8 +72,7 @@ def set_editor(
     data = _variable_data(variable, before or variable) | {"linked": linked, "rowsName": rows_name}
     if is_input:
         data |= _histogram(variable, matrix[:, position], labels, system.schema.classes)
-    # Components are registered with the running server, which an import may precede.
-    chart = st.components.v2.component("fuzzy_sets", css=_STYLE, js=_SCRIPT)
+    chart = component(__file__, "set_shapes.js", "set_chart.js")
     chart(key=f"{key} chart", data=data, on_moved_change=moved)
     if is_input and position not in system.used:
         st.caption(f"No rule mentions {md(name)}, so its sets change nothing until one does.")

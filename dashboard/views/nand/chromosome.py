@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from html import escape
-from pathlib import Path
 
 import numpy as np
 import streamlit as st
 
+from dashboard.widgets.components import component, text_beside
 from pima_models.evaluation.result import Result
 from pima_models.nand.gates import source_name
 from pima_models.nand.machine import Machine
@@ -14,7 +14,6 @@ from pima_models.nand.model import Circuit
 from pima_models.rendering.palette import INK, LIT
 from pima_models.rendering.wording import shorten
 
-_FILES = {kind: Path(__file__).with_suffix(f".{kind}").read_text("utf-8") for kind in ("js", "css")}
 _TRIPLET = ("the first input is a bin", "the second input is a bin", "the inputs are tied")
 _PARTS = {
     "First inputs": "A bit for each bin of each input, from low to high. Gates take the bins "
@@ -41,7 +40,7 @@ def chromosome_panel(result: Result) -> None:
         f"{marked}. The {(~circuit.used_bits).sum():,} faded ones were "
         "never read, so flipping them changes nothing."
     )
-    st.html(f"<style>{_FILES['css']}</style>{_html(circuit, 'span')}")
+    st.html(f"<style>{text_beside(__file__, 'chromosome.css')}</style>{_html(circuit, 'span')}")
     with st.expander("The wiring that they give"):
         st.dataframe(circuit.table(), hide_index=True, alt="Each gate's two inputs")
 
@@ -52,9 +51,7 @@ def chromosome_editor(circuit: Circuit | Machine, on_change: Callable[[str], Non
             on_change(bits)
 
     data = {"html": _html(circuit, "button"), "bits": "".join(map(str, 1 * circuit.chromosome))}
-    # Components are registered with the running server, which an import may precede.
-    editor = st.components.v2.component("chromosome", js=_FILES["js"], css=_FILES["css"])
-    editor(key="bits", data=data, on_flipped_change=flipped)
+    component(__file__)(key="bits", data=data, on_flipped_change=flipped)
 
 
 def _html(circuit: Circuit | Machine, tag: str) -> str:

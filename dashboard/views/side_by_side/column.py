@@ -7,6 +7,7 @@ from functools import partial
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from dashboard.easel import EASEL
 from dashboard.jobs.tracking import mark_stale, tracked
 from dashboard.state import columns, link, pins, settings
 from dashboard.state.aside import COLUMNS
@@ -40,6 +41,7 @@ def current_result(letter: str, table: Table) -> Result | None:
     return result if result and result.experiment == columns.experiment_of(letter, table) else None
 
 
+@EASEL.turn()
 def draw_column(letter: str, table: Table) -> None:
     experiment, scope = columns.experiment_of(letter, table), f"{letter}."
     # A like model is not retrained, but its marks may change.

@@ -5,6 +5,7 @@ from itertools import combinations
 
 import streamlit as st
 
+from dashboard.easel import EASEL
 from dashboard.jobs.tracking import tracked
 from dashboard.state import columns, link, settings
 from dashboard.text import md
@@ -28,6 +29,7 @@ from pima_models.tables.table import Table
 Results = Mapping[str, Result]  # by the columns' capital letters
 
 
+@EASEL.turn()
 def where_they_differ(table: Table) -> None:
     letters = columns.letters()
     race([letter for letter in letters if tracked(slot(letter)).running])
