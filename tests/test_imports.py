@@ -16,8 +16,8 @@ FLOORS = [
         "evaluation", "glycemic keeping reference", "studies", "cli",
     )),
     *(f"dashboard.{parts}".replace(" ", " dashboard.").split() for parts in (
-        "text navigation privacy easel", "state jobs charts lessons", "widgets", "views", "preloading",
-        "app server",
+        "text navigation privacy easel", "state jobs charts lessons", "widgets", "views",
+        "preloading", "app server",
     )),
     ["pages"],
 ]  # fmt: skip
