@@ -78,25 +78,27 @@ def _line(name: str, alone: list[float], together: list[float]) -> Line:
 @click.option("--arrival", default=10.0, help="Seconds within which they all arrive.")
 @click.option("--pause", default=5.0, help="Mean seconds between an answer and the next move.")
 @click.option("--seconds", default=120.0, help="How long the lecture lasts.")
-@click.option("--after", default=90.0, help="Seconds until memory is measured for the last time.")
-def main(visitors: int, arrival: float, pause: float, seconds: float, after: float) -> None:
+@click.option("--after", default=[1], multiple=True, help="Minutes until memory is measured again.")
+def main(visitors: int, arrival: float, pause: float, seconds: float, after: list[int]) -> None:
     seats = [_seat(number) for number in range(visitors)]
-    with new_server() as (address, _):
-        alone = [_alone(address, page) for page in [*METHOD_PAGES, *COSTLY_PAGES]]
+    with new_server() as (address, server):
+        alone = _times([_alone(address, page) for page in [*METHOD_PAGES, *COSTLY_PAGES]])
+        click.echo(f"MB after one student has used every page: {usage(server)[1]:.0f}")
     with new_server() as (address, server), ThreadPoolExecutor(visitors) as pool:
         end, memory = monotonic() + seconds, []
         visits = [pool.submit(_attend, address, seat, arrival, pause, end) for seat in seats]
         while not all(visit.done() for visit in visits):
             memory.append(usage(server)[1])
             sleep(1)
-        sleep(after)
-        left = usage(server)[1]
-    students = [visit.result() for visit in visits]
-    echo_table(_line(name, _times(alone)[name], times) for name, times in _times(students).items())
-    print("Peak MB in each fifth:", *(f"{part.max():.0f}" for part in np.array_split(memory, 5)))
-    print(f"MB {after:g} seconds after the last has left: {left:.0f}")
-    faults = [fault for student in students for fault in student.visitor.faults]
-    print(f"Errors: {len(faults)}", *sorted(set(faults)), sep="\n")
+        students, left = [visit.result() for visit in visits], monotonic()
+        echo_table(_line(name, alone[name], times) for name, times in _times(students).items())
+        faults = [fault for student in students for fault in student.visitor.faults]
+        click.echo("\n".join([f"Errors: {len(faults)}", *sorted(set(faults))]))
+        peaks = (f"{part.max():.0f}" for part in np.array_split(memory, 5))
+        click.echo(f"Peak MB in each fifth: {', '.join(peaks)}")
+        for minutes in sorted(after):
+            sleep(max(0, left + 60 * minutes - monotonic()))
+            click.echo(f"MB {minutes} minutes after the last has left: {usage(server)[1]:.0f}")
 
 
 if __name__ == "__main__":
