@@ -13,7 +13,7 @@ import dashboard.preloading  # noqa: F401
 import streamlit as st
 
 from dashboard import navigation
-from dashboard.easel import EASEL
+from dashboard.easel import COSTLY, EASEL, MOVE, OPENING
 from dashboard.jobs import housekeeping, precompiling
 from dashboard.privacy import keep_private
 from dashboard.state import link
@@ -21,6 +21,12 @@ from dashboard.state.tables import NotUploaded
 from dashboard.text import mistakes_shown
 from dashboard.views import lessons
 from dashboard.views.data.upload import ask_for_table
+
+
+def _giving_way(page: str) -> float:
+    if st.session_state.get("page") != page:
+        return OPENING
+    return COSTLY if page in navigation.SECTIONS["Laboratory"] else MOVE
 
 
 def _draw(page: st.Page) -> None:
@@ -47,6 +53,5 @@ keep_private()
 precompiling.start()
 housekeeping.start()
 chosen = navigation.menu()
-has_opened = st.session_state.get("page") == chosen.url_path
-with EASEL.turn(costly=has_opened and chosen.url_path in navigation.SECTIONS["Laboratory"]):
+with EASEL.turn(_giving_way(chosen.url_path)):
     _draw(chosen)

@@ -7,11 +7,12 @@ from itertools import count
 from threading import Event, Lock, get_ident
 from time import monotonic
 
-_GIVING_WAY = 0.5  # seconds
+# The seconds for which a drawing lets later ones go first.
+OPENING, MOVE, COSTLY = 0.0, 0.1, 0.5
 
 
 class Easel:
-    def __init__(self, lease: float = 0.15) -> None:
+    def __init__(self, lease: float = 0.1) -> None:
         """After `lease` seconds a page holds up no other, be it slow or waiting for its job."""
         self._lease, self._lock, self._arrivals = lease, Lock(), count()
         self._waiting: list[tuple[float, int, int, Event]] = []
@@ -20,13 +21,13 @@ class Easel:
         self._until = 0.0
 
     @contextmanager
-    def turn(self, costly: bool = False) -> Iterator[None]:
-        """A `costly` drawing lets others go first, if they come soon after it. Turns may nest."""
+    def turn(self, giving_way: float = MOVE) -> Iterator[None]:
+        """Turns may nest."""
         if (thread := get_ident()) in self._drawing:
             yield
             return
         with self._lock:
-            place = monotonic() + costly * _GIVING_WAY, next(self._arrivals)
+            place = monotonic() + giving_way, next(self._arrivals)
             heappush(self._waiting, (*place, thread, called := Event()))
             self._call_next()
         while not called.wait(max(self._until - monotonic(), 0.01)):

@@ -19,7 +19,7 @@ def become_worker(lifeline: Connection) -> None:
     vars(loky)["_MAX_MEMORY_LEAK_SIZE"] = float("inf")
     import_module("dashboard.jobs.turns")
     import_module("threadpoolctl").threadpool_limits(1)
-    import_module("dashboard.jobs.memory").collect_seldom()
+    import_module("dashboard.jobs.memory").settle_in()
 
 
 def _end_with(lifeline: Connection) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 
 import streamlit as st
 
-from dashboard.easel import EASEL
+from dashboard.easel import COSTLY, EASEL
 from dashboard.jobs import precompiling
 from dashboard.jobs.pool import JOBS, Job, Work
 from dashboard.jobs.workers import WORKERS
@@ -148,7 +148,7 @@ def _settle(slot: str, job: Job) -> None:
     JOBS.leave(_visitor(), slot)
 
 
-@EASEL.turn(costly=True)
+@EASEL.turn(COSTLY)
 def _monitor(
     slot: str, key: Hashable, job: Job, live: Callable[[Any], None] | None, aside: bool
 ) -> None:

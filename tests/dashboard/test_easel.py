@@ -22,12 +22,11 @@ def test_pages_are_drawn_one_at_a_time_and_turns_nest():
     assert crowds == [1] * 40
 
 
-def test_a_costly_page_lets_a_later_one_go_first(monkeypatch):
-    monkeypatch.setattr("dashboard.easel._GIVING_WAY", 60)
+def test_a_costly_page_lets_a_later_one_go_first():
     easel, order = Easel(lease=60), []
 
     def draw(costly):
-        with easel.turn(costly):
+        with easel.turn(60 * costly):
             order.append(costly)
 
     with ThreadPoolExecutor(2) as pool, easel.turn():
