@@ -1,9 +1,13 @@
 """Timing two programs side by side, on one thread each."""
 
+import json
+import subprocess
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from pathlib import Path
 from statistics import median
 from time import perf_counter
+from typing import Any
 
 import click
 from threadpoolctl import threadpool_limits
@@ -55,3 +59,11 @@ def seconds(work: Callable[[], object], repeats: int = 5, warm_up: bool = True) 
             work()
             times.append(perf_counter() - start)
     return median(times[warm_up:])
+
+
+def in_own_environment(script: str, packages: list[str], task: Any, python: str) -> Any:
+    """What a script in peers/isolated answers, for a peer that needs an older Python or NumPy."""
+    path = Path(__file__).parent / "peers" / "isolated" / f"{script}.py"
+    command = ["uv", "run", "-q", "--isolated", "--no-project", f"--python={python}"]
+    command += [*(f"--with={package}" for package in packages), "python", "-I", str(path)]
+    return json.loads(subprocess.check_output(command, input=json.dumps(task).encode()))

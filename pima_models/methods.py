@@ -1,13 +1,11 @@
 """The one registry: every method and baseline, by its public name."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pima_models.core.errors import InputError
 from pima_models.core.method import Method
-
-if TYPE_CHECKING:
-    from pima_models.learning.estimator import ReadableClassifier
+lazy from pima_models.learning.estimator import ReadableClassifier
 
 _FAMILIES = ("nand", "gp", "softset", "fuzzy", "wbbn", "neurofuzzy", "c45", "baselines")
 
@@ -26,7 +24,7 @@ def get_method(name: str) -> Method:
 
 def make_model(
     name: str, preset: str = "tuned", random_state: Any = 0, **changes: Any
-) -> "ReadableClassifier":
+) -> ReadableClassifier:
     """An unfitted scikit-learn classifier with the preset's settings, and any `changes`."""
     method = get_method(name)
     return method.estimator_class(random_state=random_state, **method.settings(preset, changes))

@@ -54,7 +54,6 @@ def test_scikit_learn_checks(name, preset):
     assert {r["check_name"]: r["exception"] for r in results if r["status"] == "failed"} == {}
 
 
-@pytest.mark.short
 @each_preset
 @pytest.mark.parametrize("rows", [20, 200])
 def test_awkward_tables_give_scores_that_agree_with_the_verdicts(name, preset, rows):

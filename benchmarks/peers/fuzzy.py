@@ -3,18 +3,15 @@
 pyfuzzylite needs numpy 1, so `uv` runs it in an environment of its own.
 """
 
-import json
-import subprocess
 import warnings
 from collections.abc import Iterator
 from functools import reduce
 from operator import and_
-from pathlib import Path
 
 import numpy as np
 from skfuzzy import control, trimf
 
-from benchmarks.timing import Race, seconds
+from benchmarks.timing import Race, in_own_environment, seconds
 from pima_models.core.schema import Column
 from pima_models.fuzzy.rules import Condition, Rule
 from pima_models.fuzzy.sets import FuzzySet, Variable
@@ -24,7 +21,6 @@ _ROWS, _INPUTS, _RULES = 10_000, 7, 20
 # How finely a peer may sample the output. It races with the fewest that match our error.
 _POINTS, _EXACT_POINTS = (11, 16, 21, 26, 31, 36, 41, 48, 61, 81, 101, 201), 2001
 _SETS = {"low": (0.0, 0.0, 0.5), "medium": (0.0, 0.5, 1.0), "high": (0.5, 1.0, 1.0)}
-_OWN_ENVIRONMENT = ["uv", "run", "-q", "--isolated", "--no-project", "--python=3.11"]
 
 
 def _system(random: np.random.Generator) -> FuzzySystem:
@@ -73,9 +69,7 @@ def _pyfuzzylite(system: FuzzySystem, rows: np.ndarray, points: int) -> tuple[fl
     ]
     names = [each.name for each in (*variables, output)]
     task = {"names": names, "sets": _SETS, "rules": rules, "points": points, "rows": rows.tolist()}
-    script = Path(__file__).parent / "isolated" / "fuzzy.py"
-    command = [*_OWN_ENVIRONMENT, "--with=pyfuzzylite>=8,<9", "python", "-I", str(script)]
-    time, centroids = json.loads(subprocess.check_output(command, input=json.dumps(task).encode()))
+    time, centroids = in_own_environment("fuzzy", ["pyfuzzylite>=8,<9"], task, python="3.12")
     return time, np.array(centroids)
 
 

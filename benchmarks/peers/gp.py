@@ -7,17 +7,13 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from math import inf, sqrt
 from statistics import fmean, median
-from time import perf_counter
 from typing import Any
-from unittest.mock import patch
 
 import numpy as np
-import pyoperon
 from deap import algorithms, base, gp, tools
 from gplearn.genetic import SymbolicRegressor as Gplearn
-from pyoperon.sklearn import SymbolicRegressor as Operon
 
-from benchmarks.timing import Race, seconds, show_time
+from benchmarks.timing import Race, in_own_environment, seconds, show_time
 from pima_models import load_table, make_model
 
 POPULATION = GENERATIONS = 100
@@ -34,12 +30,12 @@ def races() -> Iterator[Race]:
         inputs, outcome = _table(rows)
         ours, our_error = _timed(_ours, inputs, outcome, seeds)
         memory = _peak_megabytes(inputs, outcome)
-        for peer, fit, least in (
-            ("pyoperon", _operon, target),
-            ("DEAP", _deap, 2.0),
-            ("gplearn", _gplearn, 2.0),
+        times, errors, _ = zip(*_operon(inputs, outcome, seeds), strict=True)
+        for peer, (theirs, error), least in (
+            ("pyoperon", (median(times), fmean(errors)), target),
+            ("DEAP", _timed(_deap, inputs, outcome, seeds), 2.0),
+            ("gplearn", _timed(_gplearn, inputs, outcome, seeds), 2.0),
         ):
-            theirs, error = _timed(fit, inputs, outcome, seeds)
             note = f"training RMS error {our_error:.4f} against {error:.4f}; peak {memory:,.0f} MB"
             note += "" if our_error < error and memory < 1000 else " (missed)"
             yield Race(f"GP, 100 × 100, {rows:,} rows", peer, ours, theirs, least, note)
@@ -58,7 +54,7 @@ def _races_to_an_error(rows: int, seeds: int, budget: int) -> Iterator[Race]:
     """
     inputs, outcome = _table(rows)
     curves = {
-        steps: [_operon_curve(inputs, outcome, seed, steps, budget) for seed in range(seeds)]
+        steps: [run[2] for run in _operon(inputs, outcome, seeds, steps=steps, budget=budget)]
         for steps in OPTIMISER_STEPS
     }
     for allowed in (budget / 10, budget):
@@ -90,27 +86,11 @@ def _our_time_to(inputs: np.ndarray, outcome: np.ndarray, seed: int, level: floa
     return seconds(fit, 3, warm_up=False) if _error(fit()(), outcome) < level + 1e-5 else inf
 
 
-def _operon_curve(
-    inputs: np.ndarray, outcome: np.ndarray, seed: int, steps: int, budget: int
-) -> Curve:
-    curve, spread = [], outcome.std()
-
-    class Watched(pyoperon.GeneticProgrammingAlgorithm):
-        """The scikit-learn class has no way to hand on a callback."""
-
-        def Run(self, generator: Any, _: None, *rest: Any) -> None:
-            def note() -> None:  # its fitness is -R²
-                error = spread * sqrt(1 + self.BestModel.GetFitness(0))
-                curve.append((perf_counter() - start, error))
-
-            super().Run(generator, note, *rest)
-
-    limits = {"max_time": budget, "generations": 10**6, "max_evaluations": 10**12}
-    with patch.object(pyoperon, "GeneticProgrammingAlgorithm", Watched):
-        start = perf_counter()
-        values = _operon(inputs, outcome, seed, optimizer_iterations=steps, **limits)
-    assert abs(_error(values(), outcome) - curve[-1][1]) < 1e-3
-    return curve
+def _operon(inputs: np.ndarray, outcome: np.ndarray, seeds: int, **search: int) -> list[Any]:
+    """Each seed's time, training error and `Curve`. It runs for `budget` seconds, if given."""
+    task = {"inputs": inputs.tolist(), "outcome": outcome.tolist(), "seeds": seeds} | search
+    task |= {"population": POPULATION, "generations": GENERATIONS}
+    return in_own_environment("gp", ["pyoperon", "scikit-learn"], task, python="3.14")
 
 
 def _error(values: np.ndarray, outcome: np.ndarray) -> float:
@@ -153,23 +133,6 @@ def _ours(
     # The peers swap subtrees, which makes new trees to evaluate. Swapping whole genes makes none.
     fitted = make_model("gp", "paper", seed, high_level_share=0.2, **changes).fit(inputs, outcome)
     return lambda: fitted.model_.outputs(inputs)
-
-
-def _operon(
-    inputs: np.ndarray, outcome: np.ndarray, seed: int, **changes: Any
-) -> Callable[[], np.ndarray]:
-    fitted = Operon(
-        allowed_symbols="add,sub,mul,constant,variable",
-        population_size=POPULATION,
-        pool_size=POPULATION,
-        generations=GENERATIONS,
-        max_depth=7,
-        optimizer_iterations=0,
-        n_threads=1,
-        random_state=seed,
-    )
-    fitted.set_params(**changes).fit(inputs, outcome.astype(float))
-    return lambda: fitted.predict(inputs)
 
 
 def _gplearn(inputs: np.ndarray, outcome: np.ndarray, seed: int) -> Callable[[], np.ndarray]:

@@ -74,7 +74,8 @@ def _itemsets(codes: np.ndarray, labels: np.ndarray) -> dict[frozenset[int], int
     """Our sets as the peers report theirs, to whom each class is one more item."""
     columns, bins, *_ = Records.of(codes, labels).conditions.T
     items, first_class = BINS * columns + bins, BINS * codes.shape[1]
-    found = {frozenset([first_class + i]): count for i, count in enumerate(np.bincount(labels))}
+    counts = np.bincount(labels).tolist()
+    found = {frozenset([first_class + i]): count for i, count in enumerate(counts)}
     for level in _mine(codes, labels):
         for members, shares in zip(items[level.sets].tolist(), level.support, strict=True):
             found[frozenset(members)] = round(shares.sum() * len(labels))

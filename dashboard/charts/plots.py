@@ -34,10 +34,10 @@ class Chart:
     layout: dict[str, Any]
     frames: Sequence[dict[str, Any]] = ()  # of an animation
 
-    def with_layout(self, **changes: Any) -> "Chart":
+    def with_layout(self, **changes: Any) -> Chart:
         return replace(self, layout=self.layout | changes)
 
-    def with_upright(self, x: float, text: str = "", dash: str = "dash") -> "Chart":
+    def with_upright(self, x: float, text: str = "", dash: str = "dash") -> Chart:
         """With a line from top to bottom, and a label above it."""
         line = {"type": "line", "x0": x, "x1": x, "yref": "paper", "y0": 0, "y1": 1}
         line |= {"line": {"color": NEUTRAL, "dash": dash}, "layer": "below"}

@@ -21,7 +21,7 @@ from pima_models.core.progress import Latest, Progress, is_lasting
 
 Work = Callable[[Progress[Any]], Any]
 
-CURRENT: ContextVar["Job | None"] = ContextVar("job", default=None)  # in a job's own thread
+CURRENT: ContextVar[Job | None] = ContextVar("job", default=None)  # in a job's own thread
 _MOST_KEPT, _MOST_BYTES = 200, 200_000_000
 _SMALL_SECONDS = 0.05  # work that is over so soon has made too little to be worth weighing
 KEPT_SECONDS = 1800  # unused, since an outcome holds its table and that may be an upload

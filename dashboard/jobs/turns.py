@@ -26,7 +26,7 @@ _ABANDONED_SECONDS = 600  # without a turn, so that its server must have gone
 _MOST_CELLS, _TABLE_SECONDS = 200_000_000, 60
 _TABLES: TTLCache = TTLCache(_MOST_CELLS, _TABLE_SECONDS, getsizeof=lambda t: t.frame.size)
 _TABLES_LOCK = Lock()
-_TASKS: dict[str, "_Task"] = {}
+_TASKS: dict[str, _Task] = {}
 
 
 class Report(NamedTuple):

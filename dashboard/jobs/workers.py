@@ -86,7 +86,7 @@ class Workers:
             worker.jobs += 1
         try:
             return worker.perform(work, progress)
-        except (BrokenExecutor, TimeoutError):
+        except BrokenExecutor, TimeoutError:
             with self._lock:
                 if self._workers.get(place) is worker:
                     del self._workers[place]

@@ -49,7 +49,7 @@ class Draft:
         except InputError as error:
             self.fault = str(error)
 
-    def read_as(self, choices: dict[str, Any]) -> "Draft":
+    def read_as(self, choices: dict[str, Any]) -> Draft:
         """A copy that is read with these choices alone."""
         draft = Draft(self.name, self.content, in_use=self.in_use)
         draft.choose(**choices)

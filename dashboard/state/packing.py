@@ -15,5 +15,5 @@ def pack(text: str) -> str:
 def unpack(packed: str, what: str) -> str:
     try:
         return zlib.decompressobj().decompress(urlsafe_b64decode(packed), _MOST_UNPACKED).decode()
-    except (ValueError, zlib.error):
+    except ValueError, zlib.error:
         raise InputError(f"Its {what} are damaged; was it cut short?") from None

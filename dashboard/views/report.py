@@ -46,7 +46,10 @@ def html_report(
     """
     names = names or [result.experiment.title for result in results]
     figures = figures or [roc_figure(results, names).with_layout(height=480)]
-    table, checked = results[0].table, checked or list(map(_usual_checks, results, names))
+    table, checked = (
+        results[0].table,
+        checked or list(map(_usual_checks, results, names, strict=True)),
+    )
     parts = [
         f"<h1>Pima Lab report</h1><p>{escape(table.title)}: {len(table.labels):,} rows. "
         f"Made on {date.today()}. For teaching and research, not for clinical use.</p>",
@@ -55,7 +58,7 @@ def html_report(
         _table(_leaderboard(results, names)),
         *(_chart(figure, with_library=place == 0) for place, figure in enumerate(figures)),
         *map(_checks, checked),
-        *map(_section, results, names),
+        *map(_section, results, names, strict=True),
         "<h2>To repeat it</h2>",
         f"<pre>{escape(python_snippet([result.experiment for result in results]))}</pre>",
         f"<p>{escape(_versions())}</p>",

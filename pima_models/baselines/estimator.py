@@ -14,6 +14,14 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.model_selection import StratifiedKFold
 from sklearn.utils import Tags
 from sklearn.utils.validation import has_fit_parameter
+lazy from sklearn.dummy import DummyClassifier
+lazy from sklearn.ensemble import RandomForestClassifier
+lazy from sklearn.linear_model import LogisticRegression, SGDClassifier
+lazy from sklearn.naive_bayes import GaussianNB
+lazy from sklearn.neighbors import KNeighborsClassifier
+lazy from sklearn.neural_network import MLPClassifier
+lazy from sklearn.svm import SVC
+lazy from sklearn.tree import DecisionTreeClassifier
 
 from pima_models.baselines.entry import ENTRIES, NO_DEPTH_LIMIT
 from pima_models.baselines.model import BlackBox, Constant, Linear, Stump
@@ -135,8 +143,6 @@ class Majority(Baseline):
     seconds_a_cell = 1e-8
 
     def _build(self, rows: int, seed: int) -> Any:
-        from sklearn.dummy import DummyClassifier
-
         return DummyClassifier(strategy="prior")
 
     def __sklearn_tags__(self) -> Tags:
@@ -149,8 +155,6 @@ class Threshold(Baseline):
     entry, scaled, shown_as = ENTRIES["threshold"], False, Stump
 
     def _build(self, rows: int, seed: int) -> Any:
-        from sklearn.tree import DecisionTreeClassifier
-
         return DecisionTreeClassifier(max_depth=1, random_state=seed)
 
 
@@ -168,10 +172,7 @@ class Logistic(_WeightedSum):
     entry = ENTRIES["logistic"]
 
     def _build(self, rows: int, seed: int) -> Any:
-        from sklearn.linear_model import LogisticRegression
-
-        # The same as C, which scikit-learn 1.10 deprecates for a name that earlier ones lack.
-        return LogisticRegression(class_weight={0: self.cost, 1: self.cost}, max_iter=1000)
+        return LogisticRegression(alpha=1 / self.cost, max_iter=1000)
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -181,8 +182,6 @@ class GradientDescent(_WeightedSum):
     entry, seconds_a_cell = ENTRIES["sgd"], 1e-6
 
     def _build(self, rows: int, seed: int) -> Any:
-        from sklearn.linear_model import SGDClassifier
-
         return SGDClassifier(alpha=self.penalty, random_state=seed)
 
 
@@ -198,8 +197,6 @@ class SupportVectors(Baseline):
         return max(self.cost, 1) ** (0.3 if self.kernel == "rbf" else 0.8)
 
     def _build(self, rows: int, seed: int) -> Any:
-        from sklearn.svm import SVC
-
         return SVC(C=self.cost, kernel=self.kernel, random_state=seed)
 
     def _size(self, fitted: Any) -> int:
@@ -261,8 +258,6 @@ class Forest(_Grown):
         return self.trees / 100
 
     def _build(self, rows: int, seed: int) -> Any:
-        from sklearn.ensemble import RandomForestClassifier
-
         judged = min(self.trees, 25)
         return RandomForestClassifier(judged, random_state=seed, warm_start=True, **self._limits)
 
@@ -290,8 +285,6 @@ class NaiveBayes(Baseline):
         return super().estimate_seconds(rows, columns) + 3e-8 * rows * indicators
 
     def _build(self, rows: int, seed: int) -> Any:
-        from sklearn.naive_bayes import GaussianNB
-
         return GaussianNB()
 
     def _features(self, matrix: np.ndarray) -> Features:
@@ -316,8 +309,6 @@ class Neighbours(Baseline):
     memorises = True
 
     def _build(self, rows: int, seed: int) -> Any:
-        from sklearn.neighbors import KNeighborsClassifier
-
         return KNeighborsClassifier(min(self.neighbours, rows))
 
     def _size(self, fitted: Any) -> int:
@@ -328,8 +319,6 @@ class Tree(_Grown):
     entry = ENTRIES["decision-tree"]
 
     def _build(self, rows: int, seed: int) -> Any:
-        from sklearn.tree import DecisionTreeClassifier
-
         return DecisionTreeClassifier(random_state=seed, **self._limits)
 
     def _size(self, fitted: Any) -> int:
@@ -348,8 +337,6 @@ class Perceptron(Baseline):
         return max(self.hidden_units / 100, 0.5)
 
     def _build(self, rows: int, seed: int) -> Any:
-        from sklearn.neural_network import MLPClassifier
-
         # A large table needs fewer passes for the same number of updates.
         passes = int(np.clip(1e6 // rows, 5, 200))
         layers = (self.hidden_units,)

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from pima_models.core.errors import InputError
-from pima_models.core.progress import Latest, Progress, T
+from pima_models.core.progress import Latest, Progress
 
 _STEPS = 1000
 
@@ -31,7 +31,9 @@ def worker_options(command: Callable[..., Any]) -> Callable[..., Any]:
     return jobs(scheduler(command))
 
 
-def perform(work: Callable[[Progress[T]], T], show: Callable[[T], None], pause: float = 0) -> None:
+def perform[T](
+    work: Callable[[Progress[T]], T], show: Callable[[T], None], pause: float = 0
+) -> None:
     """Work under a bar on standard error, and `show` the outcome, or on Ctrl-C what had finished.
 
     That is noted at most every `pause` seconds.

@@ -4,19 +4,19 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial, wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from pima_models.cli.batch import perform
 from pima_models.cli.options import Command, echo_warning
-
-if TYPE_CHECKING:
-    from pima_models.evaluation.parallel import Workers
-    from pima_models.evaluation.result import Result
-    from pima_models.evaluation.subgroups import Grouping
-    from pima_models.evaluation.validation import Section, Validation
-    from pima_models.tables.table import Table
+lazy from pima_models.evaluation.parallel import HERE, Workers
+lazy from pima_models.evaluation.result import Result
+lazy from pima_models.evaluation.stability import stabilities
+lazy from pima_models.evaluation.subgroups import Grouping, column_of, parse_cuts
+lazy from pima_models.evaluation.validation import Section, Validation
+lazy from pima_models.tables.scoring import read_test_table
+lazy from pima_models.tables.table import Table
 
 test_sheet_option = click.option(
     "--test-sheet", metavar="NAME", help="Its sheet, if it is a workbook."
@@ -43,26 +43,27 @@ _OPTIONS = (
 )
 
 
+# As a field's type, a lazy import would be loaded at once.
+type _Test = Table | None
+type _Groupings = list[Grouping]
+
+
 @dataclass(frozen=True)
 class Checks:
     """What was asked for. Files and columns are read before any training, to fail early."""
 
-    test: "Table | None"
-    groupings: list["Grouping"]
+    test: _Test
+    groupings: _Groupings
     stability: bool
 
     def validate(
         self,
-        results: Mapping[str, "Result"],
-        show: Callable[["Validation"], None],
+        results: Mapping[str, Result],
+        show: Callable[[Validation], None],
         whole: bool = True,
-        workers: "Workers | None" = None,
+        workers: Workers | None = None,
     ) -> None:
         """Work that was stopped, and so is not `whole`, starts no more."""
-        from pima_models.evaluation.parallel import HERE
-        from pima_models.evaluation.stability import stabilities
-        from pima_models.evaluation.validation import Validation
-
         found = partial(Validation, results, self.groupings)
         if not (self.stability and whole):
             return show(found())
@@ -78,7 +79,7 @@ def check_options(command: Command) -> Command:
     def with_checks(
         test: Path | None, test_sheet: str | None, subgroups: Any, stability: bool, **values: Any
     ) -> Any:
-        def checks(table: "Table") -> Checks:
+        def checks(table: Table) -> Checks:
             supplied = read_test(table, test, test_sheet) if test else None
             source = test or Path(click.get_current_context().params["data"]).expanduser()
             groupings = [_grouping(supplied or table, source, text) for text in subgroups]
@@ -91,9 +92,7 @@ def check_options(command: Command) -> Command:
     return with_checks
 
 
-def read_test(table: "Table", path: Path, sheet: str | None) -> "Table":
-    from pima_models.tables.scoring import read_test_table
-
+def read_test(table: Table, path: Path, sheet: str | None) -> Table:
     encoding = table.choices.get("encoding")
     test = read_test_table(table, path.read_bytes(), path.name, sheet=sheet, encoding=encoding)
     for warning in test.reading.warnings:
@@ -101,15 +100,13 @@ def read_test(table: "Table", path: Path, sheet: str | None) -> "Table":
     return test
 
 
-def _grouping(table: "Table", source: Path, text: str) -> "Grouping":
-    from pima_models.evaluation.subgroups import Grouping, column_of, parse_cuts
-
+def _grouping(table: Table, source: Path, text: str) -> Grouping:
     name, _, cuts = (text, "", "") if text in table.frame else text.partition("=")
     content = None if table.is_bundled else source.read_bytes
     return Grouping.of(column_of(table, name.strip(), content), parse_cuts(cuts))
 
 
-def section_text(section: "Section") -> str:
+def section_text(section: Section) -> str:
     tables = (table.to_string(index=False) for table in section.tables)
     parts = [f"{section.title}. {section.finding}".strip(), *tables, section.note]
     return "\n\n".join(filter(None, parts))

@@ -3,18 +3,24 @@
 import re
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
+lazy import pandas as pd
 
 from pima_models.cli import options
 from pima_models.cli.batch import perform, worker_options
 from pima_models.cli.checks import check_options, section_text, warn_of_no_split
 from pima_models.core.errors import InputError
-
-if TYPE_CHECKING:
-    from pima_models.evaluation.comparison import Comparison
-    from pima_models.evaluation.validation import Validation
+lazy from pima_models import METHODS, Experiment
+lazy from pima_models.evaluation.comparison import Comparison, compare, training_seconds
+lazy from pima_models.evaluation.display import show_interval, show_seconds, show_size
+lazy from pima_models.evaluation.metrics import METRICS
+lazy from pima_models.evaluation.parallel import Workers
+lazy from pima_models.evaluation.saving import load_saved, on_one_design
+lazy from pima_models.evaluation.significance import show_p
+lazy from pima_models.evaluation.validation import Validation
+lazy from pima_models.methods import get_method
 
 
 @click.command()
@@ -59,11 +65,6 @@ def command(
       pima-lab compare --data brfss --metric auc
       pima-lab compare c45 wbbn --data patients.csv --test later.csv --subgroups sex
     """
-    from pima_models import METHODS, Experiment
-    from pima_models.evaluation.comparison import compare
-    from pima_models.evaluation.parallel import Workers
-    from pima_models.evaluation.saving import load_saved, on_one_design
-
     saved = pins and load_saved(pins.read_bytes())
     loaded = table(saved.runs[0].read if saved and saved.runs else None)
     asked, workers = checks(loaded), Workers(jobs, scheduler)
@@ -79,7 +80,7 @@ def command(
         workers=workers,
     )
 
-    def show(comparison: "Comparison") -> None:
+    def show(comparison: Comparison) -> None:
         if not comparison.results:
             raise InputError(next(iter(comparison.failures.values()), "Nothing has finished."))
         whole = not comparison.unfinished
@@ -88,7 +89,7 @@ def command(
     perform(work, show)
 
 
-def _show(comparison: "Comparison", as_json: bool, validation: "Validation") -> None:
+def _show(comparison: Comparison, as_json: bool, validation: Validation) -> None:
     if as_json:
         summary = comparison.summary()
         results = [line | validation.summary(line["name"]) for line in summary["results"]]
@@ -99,22 +100,13 @@ def _show(comparison: "Comparison", as_json: bool, validation: "Validation") -> 
 
 
 def _parse(text: str, preset: str) -> tuple[str, str, dict[str, Any]]:
-    from pima_models.methods import get_method
-
     # A value may be JSON, with colons of its own.
     head, *changes = re.split(r":(?=\w+=)", text)
     name, _, own_preset = head.partition(":")
     return name, own_preset or preset, options.parse_changes(get_method(name), changes)
 
 
-def _text(comparison: "Comparison") -> str:
-    import pandas as pd
-
-    from pima_models.evaluation.comparison import training_seconds
-    from pima_models.evaluation.display import show_interval, show_seconds, show_size
-    from pima_models.evaluation.metrics import METRICS
-    from pima_models.evaluation.significance import show_p
-
+def _text(comparison: Comparison) -> str:
     best, metric = next(iter(comparison.results)), comparison.metric
     leads = {d.behind: show_p(d.adjusted) for d in comparison.differences if d.ahead == best}
     lines = {

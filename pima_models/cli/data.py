@@ -5,6 +5,8 @@ from typing import Any
 import click
 
 from pima_models.cli import options
+lazy from pima_models import load_table
+lazy from pima_models.tables.summary import column_facts, headline, summary
 
 
 @click.command()
@@ -13,9 +15,6 @@ from pima_models.cli import options
 @options.json_option
 def command(source: str, choices: dict[str, Any], as_json: bool) -> None:
     """Show how a file or a bundled table is read, with every guess."""
-    from pima_models import load_table
-    from pima_models.tables.summary import column_facts, headline, summary
-
     table = load_table(source, **choices)
     if as_json:
         options.echo_json(summary(table))

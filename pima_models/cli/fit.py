@@ -2,7 +2,7 @@
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -10,9 +10,10 @@ from pima_models.cli import options
 from pima_models.cli.batch import perform
 from pima_models.cli.output import check_output, out_option
 from pima_models.core.errors import InputError
-
-if TYPE_CHECKING:
-    from pima_models.keeping.model import KeptModel
+lazy from pima_models import Experiment, save_model
+lazy from pima_models.keeping.final import train_final
+lazy from pima_models.keeping.model import KeptModel
+lazy from pima_models.methods import get_method
 
 
 @click.command()
@@ -39,19 +40,13 @@ def command(
     if design.get("protocol", "cv") != "cv" or "test_share" in design:
         raise InputError("fit holds no rows out, and scores by cross-validation: use --folds.")
 
-    from pima_models import Experiment
-    from pima_models.keeping.final import train_final
-    from pima_models.methods import get_method
-
     parameters = options.parse_changes(get_method(method), changes)
     experiment = Experiment(table(), method, preset, parameters, **design | {"protocol": "cv"})
     work = partial(train_final, experiment, scored=not no_score)
     perform(work, partial(_save, out=out, as_json=as_json))
 
 
-def _save(kept: "KeptModel", out: Path, as_json: bool) -> None:
-    from pima_models import save_model
-
+def _save(kept: KeptModel, out: Path, as_json: bool) -> None:
     save_model(kept, out)
     training, model = kept.training, kept.model_
     if as_json:

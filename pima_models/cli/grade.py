@@ -3,7 +3,7 @@
 import json
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -11,9 +11,10 @@ from pima_models.cli import options
 from pima_models.cli.batch import perform, worker_options
 from pima_models.cli.checks import read_test, test_sheet_option
 from pima_models.core.errors import InputError
-
-if TYPE_CHECKING:
-    from pima_models.studies.grading import Grades
+lazy from pima_models.evaluation.parallel import Workers
+lazy from pima_models.keeping.file import write_file
+lazy from pima_models.rendering.escaping import csv_bytes
+lazy from pima_models.studies.grading import Grades, grade
 
 _FILES = ("leaderboard.csv", "leaderboard.html")
 
@@ -65,9 +66,6 @@ def command(
     Every run is trained on all the rows of --data, and scored on --test, which the students never
     saw. A file that is broken, or a run that takes too long, gets a line of its own.
     """
-    from pima_models.evaluation.parallel import Workers
-    from pima_models.studies.grading import grade
-
     try:
         out.mkdir(parents=True, exist_ok=True)
     except OSError as error:
@@ -80,10 +78,7 @@ def command(
     perform(work, partial(_show, out=out, as_json=as_json), pause=0.5)
 
 
-def _show(grades: "Grades", out: Path, as_json: bool) -> None:
-    from pima_models.keeping.file import write_file
-    from pima_models.rendering.escaping import csv_bytes
-
+def _show(grades: Grades, out: Path, as_json: bool) -> None:
     table, (csv, html) = grades.table(), (out / name for name in _FILES)
     write_file(csv, csv_bytes(table))
     write_file(html, grades.html().encode())

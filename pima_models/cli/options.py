@@ -3,15 +3,14 @@
 import json
 from collections.abc import Callable, Sequence
 from functools import partial, wraps
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from pima_models.core.errors import InputError
-
-if TYPE_CHECKING:
-    from pima_models.core.method import Method
-    from pima_models.tables.table import Table
+lazy from pima_models import load_table
+lazy from pima_models.core.method import Method
+lazy from pima_models.tables.table import Table
 
 Command = Callable[..., Any]
 
@@ -141,16 +140,14 @@ def table_options(command: Command) -> Command:
     return with_table
 
 
-def _load(source: str, choices: dict[str, Any], saved: dict[str, Any] | None = None) -> "Table":
-    from pima_models import load_table
-
+def _load(source: str, choices: dict[str, Any], saved: dict[str, Any] | None = None) -> Table:
     table = load_table(source, **(saved or {}) | choices)
     for warning in table.reading.warnings:
         echo_warning(warning)
     return table
 
 
-def parse_changes(method: "Method", changes: Sequence[str]) -> dict[str, Any]:
+def parse_changes(method: Method, changes: Sequence[str]) -> dict[str, Any]:
     """The values of `--set`."""
     parsed = {}
     for change in changes:

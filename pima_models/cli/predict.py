@@ -2,15 +2,17 @@
 
 from codecs import BOM_UTF8
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
+lazy import pandas as pd
 
 from pima_models.cli import options
 from pima_models.cli.output import check_output, out_option
-
-if TYPE_CHECKING:
-    import pandas as pd
+lazy from pima_models.keeping.file import load_model, read_file, write_file
+lazy from pima_models.rendering.escaping import csv_bytes
+lazy from pima_models.rendering.wording import counted
+lazy from pima_models.tables.limits import MOST_BYTES
 
 
 @click.command()
@@ -23,10 +25,6 @@ def command(
     model: str, source: str, out: Path | None, choices: dict[str, Any], as_json: bool
 ) -> None:
     """Give every row of a file a saved model's verdict and risk, beside its own columns."""
-    from pima_models.keeping.file import load_model, read_file, write_file
-    from pima_models.rendering.wording import counted
-    from pima_models.tables.limits import MOST_BYTES
-
     if out:
         check_output(out, model, source)
     kept = load_model(model)
@@ -48,15 +46,13 @@ def command(
         click.echo(_csv(scored, for_excel=False), nl=False)
 
 
-def _csv(scored: "pd.DataFrame", for_excel: bool) -> bytes:
+def _csv(scored: pd.DataFrame, for_excel: bool) -> bytes:
     """Excel needs a mark before any but ASCII letters. It spoils a script's first heading."""
-    from pima_models.rendering.escaping import csv_bytes
-
     plain = csv_bytes(scored).removeprefix(BOM_UTF8)
     return BOM_UTF8 + plain if for_excel and not plain.isascii() else plain
 
 
-def _summary(scored: "pd.DataFrame", classes: tuple[str, str]) -> dict[str, Any]:
+def _summary(scored: pd.DataFrame, classes: tuple[str, str]) -> dict[str, Any]:
     verdicts, risks = (scored.iloc[:, place].tolist() for place in (0, 1))
     lines = zip(scored.index.tolist(), verdicts, risks, strict=True)
     return {

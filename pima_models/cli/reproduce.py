@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from pima_models.cli import options
+lazy from pima_models.studies.papers.checking import check_papers, recorded_check
 
 
 @click.command()
@@ -14,8 +15,6 @@ from pima_models.cli import options
 @options.json_option
 def command(table: Any, seeds: int, as_json: bool) -> None:
     """Check the papers' claims on your copy of the original, or show the recorded check."""
-    from pima_models.studies.papers.checking import check_papers, recorded_check
-
     given = table()
     check = recorded_check() if given.origin == "synthetic" else check_papers(given, seeds=seeds)
     if as_json:

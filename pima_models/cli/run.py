@@ -1,17 +1,19 @@
 """`pima-lab run`."""
 
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from pima_models.cli import options
 from pima_models.cli.batch import perform
 from pima_models.cli.checks import check_options, section_text, warn_of_no_split
-
-if TYPE_CHECKING:
-    from pima_models.evaluation.result import Result
-    from pima_models.evaluation.validation import Validation
+lazy from pima_models import Experiment, run
+lazy from pima_models.evaluation.display import confusion_table, metrics_table, provenance
+lazy from pima_models.evaluation.result import Result
+lazy from pima_models.evaluation.runner import run_against
+lazy from pima_models.evaluation.validation import Validation
+lazy from pima_models.methods import get_method
 
 
 @click.command()
@@ -32,30 +34,24 @@ def command(
     as_json: bool,
 ) -> None:
     """Train and score one method, by default on a 70/30 hold-out."""
-    from pima_models import Experiment, run
-    from pima_models.evaluation.runner import run_against
-    from pima_models.methods import get_method
-
     parameters = options.parse_changes(get_method(method), changes)
     experiment = Experiment(table(), method, preset, parameters, **design)
     asked = checks(experiment.table)
     warn_of_no_split(asked, design)
 
-    def show(result: "Result") -> None:
+    def show(result: Result) -> None:
         asked.validate({experiment.title: result}, partial(_show, as_json), not result.stopped)
 
     work = partial(run_against, experiment, asked.test) if asked.test else partial(run, experiment)
     perform(work, show, pause=0.5)
 
 
-def _show(as_json: bool, validation: "Validation") -> None:
+def _show(as_json: bool, validation: Validation) -> None:
     ((name, result),) = validation.results.items()
     if as_json:
         model = {"model": result.model.describe()}
         options.echo_json(result.summary() | model | validation.summary(name))
         return
-
-    from pima_models.evaluation.display import confusion_table, metrics_table, provenance
 
     parts = [
         f"{result.experiment.title} on {result.table.title}",

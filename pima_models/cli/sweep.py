@@ -1,7 +1,7 @@
 """`pima-lab sweep`."""
 
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import click
 
@@ -9,12 +9,16 @@ from pima_models.cli import options
 from pima_models.cli.batch import perform, worker_options
 from pima_models.cli.checks import Checks, check_options, section_text
 from pima_models.core.errors import InputError
-
-if TYPE_CHECKING:
-    from pima_models.evaluation.nested import Nested
-    from pima_models.evaluation.parallel import Workers
-    from pima_models.evaluation.sweep import Sweep
-    from pima_models.evaluation.validation import Validation
+lazy from pima_models import Experiment
+lazy from pima_models.evaluation.axes import Axis, sweepable
+lazy from pima_models.evaluation.display import metrics_table, provenance
+lazy from pima_models.evaluation.metrics import metric_words, show_metric
+lazy from pima_models.evaluation.nested import SPOILING, Nested, nested, nested_seconds
+lazy from pima_models.evaluation.parallel import Workers
+lazy from pima_models.evaluation.runner import check_work, run, run_against
+lazy from pima_models.evaluation.sweep import OPTIMISM, Plan, Sweep, sweep
+lazy from pima_models.evaluation.validation import Validation
+lazy from pima_models.methods import get_method
 
 
 @click.command()
@@ -73,14 +77,6 @@ def command(
       pima-lab sweep c45 --vary smallest_leaf=1:100:10 --protocol cv
       pima-lab sweep gp --vary max_depth=1:6 --vary population=20,100
     """
-    from pima_models import Experiment
-    from pima_models.evaluation.axes import Axis, sweepable
-    from pima_models.evaluation.nested import nested_seconds
-    from pima_models.evaluation.parallel import Workers
-    from pima_models.evaluation.runner import check_work
-    from pima_models.evaluation.sweep import Plan, sweep
-    from pima_models.methods import get_method
-
     entry = get_method(method)
     if not vary:
         known = ", ".join(parameter.name for parameter in sweepable(entry))
@@ -95,7 +91,7 @@ def command(
     if is_nested:
         check_work(nested_seconds(plan))
 
-    def show(found: "Sweep") -> None:
+    def show(found: Sweep) -> None:
         _check_scored(found)
         printed = _Printed(found.summary(), [_text(found)])
         try:
@@ -115,7 +111,7 @@ class _Printed(NamedTuple):
     texts: list[str]
 
 
-def _check_scored(found: "Sweep") -> None:
+def _check_scored(found: Sweep) -> None:
     if not found.best("accuracy"):
         raise InputError(f"No setting can run. {found.cells[0].reason}")
     if not found.best():
@@ -123,19 +119,14 @@ def _check_scored(found: "Sweep") -> None:
 
 
 def _test_winner(
-    found: "Sweep", asked: Checks, is_nested: bool, workers: "Workers", printed: _Printed
+    found: Sweep, asked: Checks, is_nested: bool, workers: Workers, printed: _Printed
 ) -> None:
-    from pima_models.evaluation.display import metrics_table, provenance
-    from pima_models.evaluation.nested import SPOILING, nested
-    from pima_models.evaluation.runner import run, run_against
-    from pima_models.evaluation.sweep import OPTIMISM
-
-    def add_nested(honest: "Nested | None") -> None:
+    def add_nested(honest: Nested | None) -> None:
         if honest:
             printed.data["nested"] = honest.summary()
             printed.texts.append(honest.finding)
 
-    def add_winner(validation: "Validation") -> None:
+    def add_winner(validation: Validation) -> None:
         ((name, result),) = validation.results.items()
         note = SPOILING if asked.test else OPTIMISM
         printed.data["winner"] = result.summary() | validation.summary(name) | {"note": note}
@@ -150,10 +141,7 @@ def _test_winner(
         perform(work, lambda done: asked.validate({name: done}, add_winner, not done.stopped))
 
 
-def _text(found: "Sweep") -> str:
-    from pima_models.evaluation.metrics import metric_words, show_metric
-    from pima_models.evaluation.sweep import OPTIMISM
-
+def _text(found: Sweep) -> str:
     experiment, summary = found.plan.experiment, found.summary()
 
     def named(line: dict[str, Any]) -> str:

@@ -3,12 +3,11 @@
 from collections.abc import Callable, Hashable
 from operator import attrgetter, itemgetter
 from threading import Lock
-from typing import Any, TypeVar
+from typing import Any
 from weakref import WeakSet
 
 from cachetools import LRUCache
 
-T = TypeVar("T")
 Recall = Callable[[Hashable, Callable[[], Any]], Any]  # (key, make) -> value
 
 MOST_BYTES = 128_000_000  # in all; one memory may take half
@@ -31,7 +30,7 @@ class Memory:
     def bytes(self) -> float:
         return self._kept.currsize
 
-    def recall(self, key: Hashable, make: Callable[[], T], size: int) -> T:
+    def recall[T](self, key: Hashable, make: Callable[[], T], size: int) -> T:
         """The value that `key` stands for. If need be it is made, and takes about `size` bytes."""
         size = min(size, MOST_BYTES // 2)
         with _LOCK:
@@ -58,6 +57,6 @@ class Memory:
 _IN_USE: WeakSet[Memory] = WeakSet()
 
 
-def afresh(_: Hashable, make: Callable[[], T]) -> T:
+def afresh[T](_: Hashable, make: Callable[[], T]) -> T:
     """The `Recall` that keeps nothing."""
     return make()

@@ -22,7 +22,7 @@ class Explanation:
     reads: Sequence[Iterable[int]] | None = None  # the columns behind each step, if not all
     digits: int = 6  # significant ones, at which the steps check by hand
 
-    def marking(self, schema: Schema, filled: np.ndarray) -> "Explanation":
+    def marking(self, schema: Schema, filled: np.ndarray) -> Explanation:
         """The same, saying which of the values were `filled` in for missing ones."""
         reads = [range(len(filled))] if self.reads is None else self.reads
         gaps = [[schema.columns[i] for i in sorted(set(read)) if filled[i]] for read in reads]

@@ -206,5 +206,5 @@ class Structured(Parameter):
 def _json(name: str, text: str) -> Any:
     try:
         return json.loads(text)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         raise InputError(f"{name} must be JSON, not {text[:60]!r}.") from None

@@ -2,13 +2,11 @@
 
 from collections.abc import Callable
 from time import monotonic
-from typing import Any, TypeAlias, TypeVar
-
-T = TypeVar("T")
+from typing import Any
 
 # progress(share_done, so_far) -> True to stop. Calling so_far() builds the best outcome yet,
 # of the same type as the final one; it may be called only while the callback runs.
-Progress: TypeAlias = Callable[[float, Callable[[], T]], bool | None]
+type Progress[T] = Callable[[float, Callable[[], T]], bool | None]
 
 
 class Latest:

@@ -47,14 +47,14 @@ class Schema:
     classes: tuple[str, ...]  # as shown; with two, the negative class and then the positive
 
     @classmethod
-    def learn(cls, rows: pd.DataFrame | np.ndarray, classes: Sequence[str]) -> "Schema":
+    def learn(cls, rows: pd.DataFrame | np.ndarray, classes: Sequence[str]) -> Schema:
         if isinstance(rows, pd.DataFrame):
             names = [str(name) for name in rows.columns]
         else:
             names = [f"x{position}" for position in range(rows.shape[1])]
         cells = _cells(rows)
         pima = pima_columns(names, cells)
-        return cls(tuple(map(_learn_column, names, cells, pima)), tuple(classes))
+        return cls(tuple(map(_learn_column, names, cells, pima, strict=True)), tuple(classes))
 
     def encode(self, rows: pd.DataFrame | np.ndarray, impute: bool = True) -> np.ndarray:
         """A C-ordered float64 matrix in the data's own units. Unseen levels count as missing."""

@@ -6,7 +6,7 @@ Kernels do not check bounds, so a shape checks every position before it builds a
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from typing import Annotated, Any, Self, TypeVar
+from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -18,7 +18,6 @@ Count = Annotated[int, Field(ge=0, lt=2**31)]  # or a position, from 0
 Amount = Annotated[float, Field(ge=0)]
 Positive = Annotated[float, Field(gt=0)]
 Share = Annotated[float, Field(ge=0, le=1 + 1e-9)]
-T = TypeVar("T")
 
 
 class Shape(BaseModel):
@@ -67,7 +66,7 @@ def require(holds: object, rule: str) -> None:
         raise InputError(rule)
 
 
-def part_at(parts: Sequence[T], position: int, noun: str) -> T:
+def part_at[T](parts: Sequence[T], position: int, noun: str) -> T:
     require(position < len(parts), f"there is no {noun} {position}")
     return parts[position]
 

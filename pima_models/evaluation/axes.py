@@ -26,7 +26,7 @@ class Axis:
     values: tuple[Any, ...]
 
     @classmethod
-    def parse(cls, experiment: Experiment, name: str, text: str = "") -> "Axis":
+    def parse(cls, experiment: Experiment, name: str, text: str = "") -> Axis:
         """From `LOW:HIGH`, `LOW:HIGH:STEPS` or `A,B,C`. No text gives the usual values."""
         parameter = experiment.entry.parameter(name)
         if parameter not in sweepable(experiment.entry):

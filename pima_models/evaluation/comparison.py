@@ -42,7 +42,7 @@ class Comparison:
     on_other_rows: frozenset[str] = frozenset()  # through their own way with missing values
     chosen_metric: str | None = None
 
-    def by(self, metric: str | None) -> "Comparison":
+    def by(self, metric: str | None) -> Comparison:
         """The same results, ranked and tested by a metric. With none, it follows the aim."""
         return self if metric == self.chosen_metric else replace(self, chosen_metric=metric)
 

@@ -20,7 +20,7 @@ class Span:
     spread: float  # their standard deviation
 
     @classmethod
-    def of(cls, values: np.ndarray) -> "Span":
+    def of(cls, values: np.ndarray) -> Span:
         known = values[~np.isnan(values)]
         if not len(known) or not np.ptp(known):
             only = float(known[0]) if len(known) else 0.0

@@ -4,19 +4,18 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy from sklearn.base import BaseEstimator
 
 from pima_models.baselines.entry import rival_entry
 from pima_models.core.built import evolves
 from pima_models.core.method import AIMING, MIN_SENSITIVITY, Method
 from pima_models.core.parameters import Choice, Integer, Real
 from pima_models.methods import METHODS, get_method
-
-if TYPE_CHECKING:
-    from sklearn.base import BaseEstimator
-
-    from pima_models.learning.estimator import ReadableClassifier
-    from pima_models.tables.table import Table
+from pima_models.tables.table import Table
+lazy from pima_models.baselines.rival import own_copy, rival_title
+lazy from pima_models.learning.estimator import ReadableClassifier
 
 PROTOCOL = Choice(
     "protocol",
@@ -43,6 +42,7 @@ SEED = Integer("seed", "Seed", "Decides the split and every random choice.", low
 DESIGN = (PROTOCOL, MISSING, TEST_SHARE, FOLDS, REPEATS, SEED)
 SHARED = (*DESIGN, *AIMING)  # what compared experiments have in common
 _COMMON_LEVELS = 30  # no method tells more of a text column's levels apart
+type _Method = str | BaseEstimator  # as a field's type, the lazy import would be loaded at once
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,8 +54,8 @@ class Experiment:
     `method` may be given as any scikit-learn classifier, and then becomes a name for it.
     """
 
-    table: "Table"
-    method: "str | BaseEstimator"
+    table: Table
+    method: _Method
     preset: str = "tuned"
     parameters: Mapping[str, Any] = field(default_factory=dict)
     protocol: str = "holdout"
@@ -86,8 +86,6 @@ class Experiment:
         object.__setattr__(self, "parameters", changes)
 
     def _adopt(self, classifier: Any) -> None:
-        from pima_models.baselines.rival import own_copy, rival_title
-
         rival = own_copy(classifier)
         own, entry = rival.get_params(), getattr(rival, "entry", None)
         ours = isinstance(entry, Method) and type(rival) is entry.estimator_class
@@ -119,7 +117,7 @@ class Experiment:
         return "evolved from one built by hand" if evolves(self.built) else "built by hand"
 
     @property
-    def searched(self) -> "Experiment":
+    def searched(self) -> Experiment:
         """The same, with the model left to the method."""
         if self.built is None:
             return self
@@ -167,7 +165,7 @@ class Experiment:
             return 1
         return self.repeats * (self.folds if self.split == "folds" else 1)
 
-    def changed(self, **parameters: Any) -> "Experiment":
+    def changed(self, **parameters: Any) -> Experiment:
         """With these parameters, and without the edits that were made for their old values."""
         moved = {name for name, old in self.settings.items() if parameters.get(name, old) != old}
         kept = {
@@ -177,10 +175,10 @@ class Experiment:
         }
         return replace(self, parameters=kept | parameters)
 
-    def reseeded(self, step: int) -> "Experiment":
+    def reseeded(self, step: int) -> Experiment:
         return replace(self, seed=(self.seed + step) % (SEED.high + 1))
 
-    def make_model(self) -> "ReadableClassifier":
+    def make_model(self) -> ReadableClassifier:
         own = {} if self.rival is None else {"classifier": self.rival}
         return self.entry.estimator_class(**own, random_state=self.seed, **self.settings)
 

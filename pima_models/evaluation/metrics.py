@@ -40,7 +40,7 @@ class Confusion(NamedTuple):
     tp: int
 
     @classmethod
-    def of(cls, labels: np.ndarray, verdicts: np.ndarray) -> "Confusion":
+    def of(cls, labels: np.ndarray, verdicts: np.ndarray) -> Confusion:
         return cls(*np.bincount(2 * labels + verdicts, minlength=4).tolist())
 
     @property
@@ -55,7 +55,7 @@ class Tally(NamedTuple):
     auc: float | None
 
     @classmethod
-    def of(cls, labels: np.ndarray, scores: np.ndarray, threshold: float = 0.5) -> "Tally":
+    def of(cls, labels: np.ndarray, scores: np.ndarray, threshold: float = 0.5) -> Tally:
         return cls(Confusion.of(labels, scores > threshold), area_under_roc(labels, scores))
 
     def value(self, metric: str) -> float:
@@ -91,7 +91,7 @@ class Metrics:
     @classmethod
     def over(
         cls, folds: Sequence[Tally], distinct_rows: int, cells: np.ndarray | None = None
-    ) -> "Metrics":
+    ) -> Metrics:
         """Accuracy and AUC are means over the folds; the rest come from the summed matrix.
 
         Testing a row again adds no evidence, so intervals count each distinct row once. They count

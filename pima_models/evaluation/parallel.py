@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import BrokenExecutor
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 from joblib import Parallel, cpu_count, delayed
 
@@ -15,9 +15,7 @@ from pima_models.evaluation.result import Result
 from pima_models.evaluation.runner import check, check_work, run
 from pima_models.tables.table import Table
 
-T = TypeVar("T")
-Built = TypeVar("Built")
-Runner = Callable[[Experiment, Progress[Result] | None], T]
+type Runner[T] = Callable[[Experiment, Progress[Result] | None], T]
 
 # Workers need about two seconds to start, and an estimate may be three times too high.
 _LEAST_SAVING = 6.0
@@ -50,12 +48,12 @@ def expected_seconds(experiment: Experiment) -> float:
     return experiment.estimate_seconds()
 
 
-def relayed(progress: Progress[T] | None, build: Callable[[Any], T]) -> Progress[Any] | None:
+def relayed[T](progress: Progress[T] | None, build: Callable[[Any], T]) -> Progress[Any] | None:
     """A callback for `run_each` that hands `progress` what `build` makes of the outcomes so far."""
     return progress and (lambda share, so_far: progress(share, lambda: build(so_far())))
 
 
-def run_all(
+def run_all[T, Built](
     experiments: Sequence[Experiment],
     build: Callable[[list[T]], Built],
     progress: Progress[Built] | None = None,
@@ -79,7 +77,7 @@ def run_all(
     return built(outcomes)
 
 
-def run_each(
+def run_each[T](
     experiments: Sequence[Experiment],
     costs: Sequence[float],
     runner: Runner[T],
@@ -132,7 +130,7 @@ def _useful_jobs(costs: Sequence[float], asked: int | None) -> int:
     return jobs if saving > _LEAST_SAVING else 1
 
 
-def _attempt(
+def _attempt[T](
     runner: Runner[T], place: int, experiment: Experiment, progress: Progress[Result] | None = None
 ) -> tuple[int, T | Failure]:
     try:
@@ -145,7 +143,7 @@ def _attempt(
         return place, Failure(f"It failed through a fault in Pima Lab: {_brief(error)}", False)
 
 
-def _on_cores(
+def _on_cores[T](
     tasks: Sequence[tuple[int, Experiment]], runner: Runner[T], jobs: int
 ) -> Iterator[tuple[int, T | Failure]]:
     pool = Parallel(jobs, return_as="generator_unordered", max_nbytes=None)
@@ -165,7 +163,7 @@ def connect(address: str) -> Any:
         raise InputError("A cluster needs Dask: pip install 'pima-lab[dask]'.") from None
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         raise InputError(f"Cannot reach a Dask scheduler at {address[:80]!r}.") from None
     try:
         client.wait_for_workers(1, timeout=_CONNECT_SECONDS)
@@ -182,7 +180,7 @@ def cluster_fault(address: str, error: Exception) -> InputError:
     )
 
 
-def _on_cluster(
+def _on_cluster[T](
     tasks: Sequence[tuple[int, Experiment]], runner: Runner[T], address: str
 ) -> Iterator[tuple[int, T | Failure]]:
     with connect(address) as client:
@@ -202,7 +200,7 @@ def _on_cluster(
             raise cluster_fault(address, error) from None
 
 
-def _task(runner: Runner[T], place: int, experiment: Experiment) -> Callable[[Table], Any]:
+def _task[T](runner: Runner[T], place: int, experiment: Experiment) -> Callable[[Table], Any]:
     bare = replace(experiment, table=None)  # type: ignore[arg-type]
     return lambda table: _attempt(runner, place, replace(bare, table=table))
 

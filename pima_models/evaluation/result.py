@@ -73,7 +73,7 @@ class Result:
         cut_short = len(self.folds) < self.experiment.fold_count
         return cut_short and not (self.stopped or self.test_table)
 
-    def comparable(self) -> "Result":
+    def comparable(self) -> Result:
         """Itself, unless it lacks splits that other results have."""
         if self.first_split_only:
             raise InputError(f"{FIRST_SPLIT_ONLY} Open it on its page for that score.")

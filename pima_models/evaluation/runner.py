@@ -75,7 +75,7 @@ def run_split(experiment: Experiment, split: Split) -> Result:
     return _run_folds(_Run(experiment, None, None), [split])
 
 
-def _run_folds(running: "_Run", splits: Sequence[Split]) -> Result:
+def _run_folds(running: _Run, splits: Sequence[Split]) -> Result:
     large = running.experiment.table.frame.size > _LARGE_CELLS
     with one_thread():
         for train, test in splits:

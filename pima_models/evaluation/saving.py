@@ -50,7 +50,7 @@ class SavedRun(BaseModel):
     reader: int = 1  # the `READER` that made the table's key
 
     @classmethod
-    def of(cls, experiment: Experiment) -> "SavedRun":
+    def of(cls, experiment: Experiment) -> SavedRun:
         return cls(
             table=experiment.table.key,
             table_title=experiment.table.title,
@@ -74,7 +74,7 @@ class SavedRun(BaseModel):
         is_same_file = (table.title, read) == (self.table_title, self.read)
         return table.key == self.table or (is_earlier and is_same_file)
 
-    def moved_to(self, table: Table) -> "SavedRun":
+    def moved_to(self, table: Table) -> SavedRun:
         return self.model_copy(update={"table": table.key, "read": table.choices, "reader": READER})
 
     def experiment(self, table: Table) -> Experiment:

@@ -74,7 +74,7 @@ def _split_distinct(experiment: Experiment, labels: np.ndarray, unit: str) -> li
     if experiment.split == "in order":
         trained = min(round(rows * (experiment.entry.protocol.train_share or 1)), rows - tested)
         return [(np.arange(trained), np.arange(trained, trained + tested))]
-    stratified = experiment.split == "stratified" and min(counts.min(), tested) >= 2
+    stratified = experiment.split == "stratified" and min(int(counts.min()), tested) >= 2
     splitter = StratifiedShuffleSplit if stratified else ShuffleSplit
     shuffles = splitter(experiment.repeats, test_size=tested, random_state=experiment.seed)
     return list(shuffles.split(labels, labels))

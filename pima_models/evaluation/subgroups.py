@@ -38,7 +38,7 @@ class Grouping(NamedTuple):
     cuts: tuple[float, ...] = ()
 
     @classmethod
-    def of(cls, column: pd.Series, cuts: tuple[float, ...]) -> "Grouping":
+    def of(cls, column: pd.Series, cuts: tuple[float, ...]) -> Grouping:
         """It refuses cuts that do not suit the column."""
         if cuts and column.dtype.kind not in "iuf":
             raise InputError(f"{quoted(column.name)} holds words, so it takes no cuts.")

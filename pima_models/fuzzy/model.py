@@ -33,7 +33,7 @@ class FuzzyModel(ReadableModel):
     @classmethod
     def edited(
         cls, learnt: FuzzySystem, sets: Any, rules: Any, matrix: np.ndarray, labels: np.ndarray
-    ) -> "FuzzyModel":
+    ) -> FuzzyModel:
         """The model of a system that was learnt from these rows, with the user's edits."""
         system = apply_edits(learnt, sets, rules)
         notices = aside_notices(learnt, sets, rules)

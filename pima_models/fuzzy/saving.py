@@ -125,7 +125,7 @@ class SavedSystem(ModelShape):
 
     def build(self, schema: Schema) -> FuzzyModel:
         require(len(self.variables) == len(schema.columns), "each column needs its sets")
-        variables = tuple(map(SavedVariable.build, self.variables, schema.columns))
+        variables = tuple(map(SavedVariable.build, self.variables, schema.columns, strict=True))
         output = self.output.build(score_variable(schema.classes).column)
         named = tuple(each.name for each in output.sets) == schema.classes
         require(named and output.low < output.high, "the output needs a set for each class")

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+lazy from skfuzzy import gaussmf, trapmf
 
 from pima_models.core.schema import Column
 from pima_models.fuzzy.kernels import fuzzify
@@ -46,8 +47,6 @@ class FuzzySet:
 
     def curve(self, values: np.ndarray) -> np.ndarray:
         """Its membership function, from scikit-fuzzy."""
-        from skfuzzy import gaussmf, trapmf
-
         if self.shape == "Gaussian":
             return gaussmf(values, *self.points)
         return trapmf(values, self.corners)
@@ -92,7 +91,7 @@ class Variable:
         values = np.linspace(*self.ends, 2001)
         return values[1:][np.diff(self.degrees(values).argmax(axis=0)) != 0].tolist()
 
-    def with_points(self, position: int, points: Sequence[float]) -> "Variable":
+    def with_points(self, position: int, points: Sequence[float]) -> Variable:
         sets = list(self.sets)
         sets[position] = FuzzySet(sets[position].name, tuple(map(float, points)))
         return replace(self, sets=tuple(sets))
@@ -115,7 +114,7 @@ def partition(column: Column, peaks: Sequence[float], low: float, high: float) -
     points = [tuple(feet[i : i + 3]) for i in range(len(peaks))]
     points[0] = (low, *points[0])
     points[-1] = (*points[-1][-3:], high) if len(peaks) > 1 else (low, low, high, high)
-    sets = map(FuzzySet, SET_NAMES[len(peaks)], points)
+    sets = map(FuzzySet, SET_NAMES[len(peaks)], points, strict=True)
     return Variable(column, tuple(sets), low, high)
 
 

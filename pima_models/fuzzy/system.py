@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -67,7 +67,7 @@ class FuzzySystem:
         weights = np.array([rule.weight * rule.on for rule in self.rules], float)
         return weights if self.decision == "vote" else weights / weights.max(initial=1.0)
 
-    def with_variable(self, position: int, variable: Variable) -> "FuzzySystem":
+    def with_variable(self, position: int, variable: Variable) -> FuzzySystem:
         """The position after the last input is the output's."""
         *variables, output = (
             variable if i == position else old
@@ -85,8 +85,8 @@ class FuzzySystem:
         if self.decision == "centroid":
             centroid = np.concatenate([centroids(block, *self._strips) for block in blocks])
             centroid, covered = centroid.round(DECIMALS), ~np.isnan(centroid)
-            first = sum(centroid > cut for cut in self.cuts)
-            last = sum(centroid >= cut for cut in self.cuts)
+            first: Any = sum(centroid > cut for cut in self.cuts)
+            last: Any = sum(centroid >= cut for cut in self.cuts)
         else:
             rounded = np.vstack([support[:-1], support[-1] - self.lead]).round(DECIMALS)
             centroid, covered = None, support.any(axis=0)

@@ -22,7 +22,7 @@ def score_progression(preset: str = "tuned", folds: int = 10, seed: int = 0) -> 
     data = load_diabetes(scaled=False)
     edges = np.quantile(data.target, np.linspace(0, 1, 5))
     corners = Grid.through([(edges[:-1] + edges[1:]) / 2]).corners
-    sets = tuple(map(FuzzySet, SET_NAMES[4], map(tuple, corners.tolist())))
+    sets = tuple(map(FuzzySet, SET_NAMES[4], map(tuple, corners.tolist()), strict=True))
     output = Variable(Column("Progression", 0.0), sets, corners.min(), corners.max())
     inputs = tuple(Variable(Column(name, 0.0), ()) for name in data.feature_names)
     blank = FuzzySystem(inputs, (), output, "centroid", tuple(edges[1:-1]), ties_up=True)

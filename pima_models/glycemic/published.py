@@ -148,5 +148,5 @@ def drift_from_even_grid(group: str) -> float:
 
 def _variable(name: str, set_names: Sequence[str], triangles: Triangles) -> Variable:
     points = [tuple(map(float, triangle)) for triangle in triangles]
-    sets = tuple(map(FuzzySet, set_names, points))
+    sets = tuple(map(FuzzySet, set_names, points, strict=True))
     return Variable(Column(name, 0.0), sets, points[0][0], points[-1][-1])

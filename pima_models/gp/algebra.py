@@ -18,7 +18,7 @@ _MOST_TERMS = 64
 class Factor(NamedTuple):
     kind: int  # INPUT, BRACKET, GREATER or a function
     terminal: int = 0
-    arguments: tuple["Sum", ...] = ()
+    arguments: tuple[Sum, ...] = ()
 
 
 class Term(NamedTuple):

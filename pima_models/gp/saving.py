@@ -50,7 +50,7 @@ class SavedInput(Shape):
 
 class SavedCall(Shape):
     function: Literal["bracket", "greater", "divide", "sqrt", "log", "tanh"]
-    of: list[list["SavedTerm"]]  # each argument is a sum
+    of: list[list[SavedTerm]]  # each argument is a sum
 
 
 class SavedTerm(Shape):
@@ -84,7 +84,7 @@ class SavedEquation(ModelShape):
             terms=_saved_sum(model.clinical),
             cutoff=model.cutoff,
             scaled_terms=_saved_sum(model.scaled),
-            genes=list(map(_saved_gene, record.genes, record.weights)),
+            genes=list(map(_saved_gene, record.genes, record.weights, strict=True)),
             bias=record.bias,
             error=record.error,
             emphasis=(model.emphasis[0], model.emphasis[1]),

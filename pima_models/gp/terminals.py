@@ -21,7 +21,7 @@ class Terminal:
     span: float = 1.0
     twin: int | None = None  # if a person has typed it in its own units: where it stands scaled
 
-    def unscaled(self, twin: int) -> "Terminal":
+    def unscaled(self, twin: int) -> Terminal:
         return Terminal(f"{self.name}, unscaled", self.column, twin=twin)
 
     @property

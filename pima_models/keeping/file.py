@@ -48,7 +48,7 @@ class SavedModel(Shape, _Heading):
     risk: SavedRisk | None = None
 
     @classmethod
-    def of(cls, kept: KeptModel) -> "SavedModel":
+    def of(cls, kept: KeptModel) -> SavedModel:
         kind, schema = kind_of(kept.model_), kept.model_.schema
         return cls(
             format="pima-lab model",
@@ -132,7 +132,7 @@ def parse_model(content: bytes) -> KeptModel:
     try:
         data = json.loads(content)
         version = _Heading.model_validate(data).version
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         raise InputError("This is not a model that Pima Lab saved, or not all of one.") from None
     if version > VERSION:
         raise InputError(f"This model was saved in format {version}, by a newer Pima Lab.")

@@ -42,7 +42,7 @@ class KeptModel(Predictor):
         self.classes_ = given[self._order]
 
     @classmethod
-    def of(cls, fitted: Any) -> "KeptModel":
+    def of(cls, fitted: Any) -> KeptModel:
         if isinstance(fitted, cls):
             return fitted
         if not isinstance(fitted, Predictor):

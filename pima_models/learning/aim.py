@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import cached_property
 from math import sqrt
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,15 +15,13 @@ from pima_models.learning.bins import roundest
 from pima_models.learning.risk import Calibration
 
 _RARE = 0.3  # of the rows, where there are two classes
-T = TypeVar("T")
-Model = TypeVar("Model", bound=ReadableModel)
 
 
 class Aim(NamedTuple):
     kind: str = "accuracy"  # or balanced or sensitivity; or auto, until it is settled
     min_sensitivity: float = 0.8
 
-    def settled(self, counts: np.ndarray) -> "Aim":
+    def settled(self, counts: np.ndarray) -> Aim:
         """The aim in force for classes with these counts of training rows."""
         if self.kind == "sensitivity" and len(counts) > 2:
             raise InputError(f"Aiming at sensitivity needs two classes, not {len(counts)}.")
@@ -49,9 +47,7 @@ class Rows:
     recall: Recall = afresh  # of the fold that they are
 
     @classmethod
-    def of(
-        cls, matrix: np.ndarray, labels: np.ndarray, given: np.ndarray | None, aim: Aim
-    ) -> "Rows":
+    def of(cls, matrix: np.ndarray, labels: np.ndarray, given: np.ndarray | None, aim: Aim) -> Rows:
         given = np.ones(len(labels)) if given is None else given / given.mean()
         return cls(matrix, labels, given, aim.settled(np.bincount(labels, given)))
 
@@ -81,19 +77,19 @@ class Rows:
         wanted, cases = self.aim.min_sensitivity, self.labels.sum()
         return min(wanted + sqrt(wanted * (1 - wanted) / cases), 1.0)
 
-    def shared(self, key: Hashable, step: Callable[[], T]) -> T:
+    def shared[T](self, key: Hashable, step: Callable[[], T]) -> T:
         """What a step of training finds, which later fits on the same fold take as it is.
 
         The key names the step and holds every setting that it reads. What it finds must be small.
         """
         return self.recall((self.aim, key), step)
 
-    def only(self, chosen: np.ndarray) -> "Rows":
+    def only(self, chosen: np.ndarray) -> Rows:
         if len(chosen) == len(self.labels):
             return self
         return Rows(self.matrix[chosen], self.labels[chosen], self.given[chosen], self.aim)
 
-    def aimed(self, model: Model, weighed: bool = True) -> Model:
+    def aimed[Model: ReadableModel](self, model: Model, weighed: bool = True) -> Model:
         """The model with the cut-off that the aim needs.
 
         For any aim but sensitivity, one that was `weighed` by `weights` in training has it already.

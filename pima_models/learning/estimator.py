@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields, replace
 from functools import partial
 from inspect import cleandoc
 from textwrap import fill
-from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar, get_args
+from typing import Any, ClassVar, NamedTuple, Self, get_args
 
 import numpy as np
 import pandas as pd
@@ -28,7 +28,6 @@ from pima_models.learning.risk import Calibration
 from pima_models.learning.sampling import sample_rows
 
 _CALIBRATION_ROWS = 10_000
-Details = TypeVar("Details")
 
 _DOCSTRING = """{summary}
 
@@ -55,7 +54,7 @@ classes_ : ndarray
 
 
 @dataclass(frozen=True)
-class Learnt(Generic[Details]):
+class Learnt[Details]:
     """What training has found so far. It shares no array that training goes on changing."""
 
     model: ReadableModel
@@ -75,11 +74,11 @@ class PreparedFold(NamedTuple):
 
 
 # The share of the work that is done, and a function that builds what has been learnt.
-Checkpoint = tuple[float, Callable[[], Learnt[Details]]]
+type Checkpoint[Details] = tuple[float, Callable[[], Learnt[Details]]]
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class ReadableClassifier(Predictor, ClassifierMixin, BaseEstimator, Generic[Details]):
+class ReadableClassifier[Details](Predictor, ClassifierMixin, BaseEstimator):
     """Takes missing cells, text columns and text labels, and holds a readable `model_`.
 
     A subclass is a dataclass whose fields are its parameters, with the `tuned` values as defaults.

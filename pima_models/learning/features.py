@@ -35,7 +35,7 @@ class Features:
     spread: np.ndarray
 
     @classmethod
-    def learn(cls, schema: Schema, matrix: np.ndarray, standardised: bool = False) -> "Features":
+    def learn(cls, schema: Schema, matrix: np.ndarray, standardised: bool = False) -> Features:
         found: list[tuple[str, int, float, float, float]] = []
         for position, (column, cells) in enumerate(zip(schema.columns, matrix.T, strict=True)):
             if column.levels is None:
@@ -52,10 +52,10 @@ class Features:
         features = cls(list(names), sources, levels * 1.0, centre, spread)
         return features if standardised else features.unscaled()
 
-    def unscaled(self) -> "Features":
+    def unscaled(self) -> Features:
         return replace(self, centre=np.zeros(len(self.names)), spread=np.ones(len(self.names)))
 
-    def only(self, kept: Sequence[int] | np.ndarray) -> "Features":
+    def only(self, kept: Sequence[int] | np.ndarray) -> Features:
         parts = self.sources, self.levels, self.centre, self.spread
         return Features([self.names[i] for i in kept], *(part[kept] for part in parts))
 
@@ -77,7 +77,7 @@ class Features:
         size = max(1, _BLOCK_CELLS // len(self.names))
         return (slice(start, start + size) for start in range(0, len(matrix), size))
 
-    def sparse(self) -> "SparseFeatures":
+    def sparse(self) -> SparseFeatures:
         centre = np.where(np.isnan(self.levels), self.centre, 0.0)
         return SparseFeatures(**vars(replace(self, centre=centre)))
 

@@ -18,7 +18,7 @@ class Calibration(NamedTuple):
     slope: float
 
     @classmethod
-    def fit(cls, margins: np.ndarray, labels: np.ndarray, weights: np.ndarray) -> "Calibration":
+    def fit(cls, margins: np.ndarray, labels: np.ndarray, weights: np.ndarray) -> Calibration:
         ordered = np.sort(margins)
         usual = ordered[len(ordered) // 100 : len(ordered) - len(ordered) // 100]
         scale = cls(float(usual.mean()), float(usual.std()) if np.ptp(usual) else 1.0, 0.0, 0.0)

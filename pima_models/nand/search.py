@@ -33,7 +33,7 @@ class Trace:
         totals = np.array([scene.counts for scene in self.scenes])
         return generations[1:], np.diff(totals, axis=0) / np.diff(generations)[:, None]
 
-    def ergodicity(self, state: int) -> "Ergodicity":
+    def ergodicity(self, state: int) -> Ergodicity:
         assert self.time_in is not None
         last = self.scenes[-1]
         return Ergodicity(

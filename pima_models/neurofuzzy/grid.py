@@ -22,7 +22,7 @@ class Grid:
     owners: np.ndarray  # each set's input, in rising order
 
     @classmethod
-    def through(cls, peaks: Sequence[np.ndarray]) -> "Grid":
+    def through(cls, peaks: Sequence[np.ndarray]) -> Grid:
         """Triangles whose feet stand on their neighbours' peaks. An input needs two or more."""
         lines = [np.r_[2 * at[0] - at[1], at, 2 * at[-1] - at[-2]] for at in peaks]
         corners = [np.column_stack([line[:-2], line[1:-1], line[2:]]) for line in lines]
@@ -68,7 +68,7 @@ class Grid:
             ]
         )
 
-    def moved(self, change: np.ndarray) -> "Grid":
+    def moved(self, change: np.ndarray) -> Grid:
         """After a step. An input whose sets would fold, swap or leave a gap keeps its old ones."""
         corners = self.corners + change
         left, peak, right = corners.T
@@ -87,7 +87,7 @@ def starting_variable(column: Column, values: np.ndarray, sets: int, even: bool)
         return variable
     peaks = np.unique(np.linspace(variable.low, variable.high, len(variable.sets)))
     corners = map(tuple, Grid.through([peaks]).corners.tolist())
-    return replace(variable, sets=tuple(map(FuzzySet, SET_NAMES[len(peaks)], corners)))
+    return replace(variable, sets=tuple(map(FuzzySet, SET_NAMES[len(peaks)], corners, strict=True)))
 
 
 def is_movable(variable: Variable) -> bool:

@@ -66,7 +66,7 @@ class Task(NamedTuple):
     weights: np.ndarray  # of the rows
     shared: Recall = afresh  # as in `Rows`
 
-    def only(self, rows: np.ndarray) -> "Task":
+    def only(self, rows: np.ndarray) -> Task:
         parts = self.matrix[rows], self.target[rows], self.labels[rows]
         return Task(*parts, self.schema, self.blank, self.weights[rows], self.shared)
 

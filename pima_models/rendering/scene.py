@@ -23,7 +23,7 @@ Point = tuple[float, float]
 class Step(NamedTuple):
     term: str  # as a textbook has it
     text: str  # a sentence or two, with the run's own numbers
-    scene: "Scene"
+    scene: Scene
 
 
 class Node(NamedTuple):
@@ -182,7 +182,7 @@ class Axes:
         across, up = np.interp(x, self.xs, (0, width)), np.interp(y, self.ys, (height, 0))
         return left + float(across), top + float(up)
 
-    def label(self, x: str = "", y: str = "", form: str = ".3g", x_ends: bool = True) -> "Axes":
+    def label(self, x: str = "", y: str = "", form: str = ".3g", x_ends: bool = True) -> Axes:
         (left, top, width, height), text, key = self.box, self.scene.text, self.key
         below = top + height + 18
         text(f"{key} x", left + width / 2, below, x, width - 90 * x_ends, anchor="middle")
@@ -199,7 +199,7 @@ class Axes:
         return self
 
     def curve(self, key: str, xs: Any, ys: Any, *pen: Any, **look: Any) -> None:
-        self.scene.line(f"{self.key} {key}", map(self.at, xs, ys), *pen, **look)
+        self.scene.line(f"{self.key} {key}", map(self.at, xs, ys, strict=True), *pen, **look)
 
 
 def tree_layout(levels: Sequence[int]) -> tuple[list[int], list[float]]:

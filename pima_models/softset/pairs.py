@@ -18,7 +18,7 @@ class Pairing(ABC):
     clip: bool = False
 
     @classmethod
-    def learn(cls, values: np.ndarray, labels: np.ndarray, clip: bool) -> "Pairing":
+    def learn(cls, values: np.ndarray, labels: np.ndarray, clip: bool) -> Pairing:
         classes = [values[labels == label] for label in (0, 1)]
         means, lows, highs = (
             np.array([measure(rows, axis=0) for rows in classes])

@@ -45,7 +45,7 @@ class Pairing:
     seeds: int
 
     @classmethod
-    def of(cls, shown: Experiment, own: Mapping[str, Mapping[str, Any]], seeds: int) -> "Pairing":
+    def of(cls, shown: Experiment, own: Mapping[str, Mapping[str, Any]], seeds: int) -> Pairing:
         """Each gets the budget, circuit and cuts of `shown`, and its `own` rates and ranges.
 
         Every seed is one hold-out, since a curve follows one search.

@@ -27,7 +27,7 @@ class Shuffled:
         return fmean(self.times)
 
     @classmethod
-    def of(cls, result: Result) -> "Shuffled":
+    def of(cls, result: Result) -> Shuffled:
         table, fold = result.table, result.folds[0]
         training, held_out = table.frame.take(fold.train), table.frame.take(fold.test)
         times: list[float] = []

@@ -62,7 +62,9 @@ def boundary_steps(result: Result) -> list[Step]:
             scene.text(f"class {label}", 656, 40 + 30 * label, result.table.classes[label], 240)
         climb = Axes(scene, "climb", (640, 160, 250, 265), (0, len(scores) - 1), (min(scores), 1))
         climb.label("Steps", f"Training {metric_words(metric)}", ".0%", x_ends=False)
-        climb.curve("so far", range(place + 1), scores, result.experiment.entry.colour, 3)
+        climb.curve(
+            "so far", range(place + 1), scores[: place + 1], result.experiment.entry.colour, 3
+        )
         scene.dot("now", climb.at(place, scores[place]), 6, result.experiment.entry.colour)
         text = (
             f"The decision boundary parts the two shades. On the training rows, shown as dots, "

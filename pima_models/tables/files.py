@@ -93,7 +93,7 @@ def _decoded(content: bytes, given: str | None, reading: Reading) -> str:
         raise InputError("The file is binary, not a table. Save it as CSV, ARFF or xlsx.")
     try:
         reading.encoding, text = found, content.decode(found, "replace")
-    except (LookupError, ValueError):
+    except LookupError, ValueError:
         raise InputError(f"There is no encoding {quoted(found)}. Try utf-8 or cp1252.") from None
     text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
     if re.match(r"(?i)\s*(<\?xml|<!doctype|<html|\[?\s*{\s*\")", text[:2000]):

@@ -6,6 +6,8 @@ from typing import Any
 
 import pandas as pd
 import pyarrow as pa
+lazy import pyarrow.parquet as pq
+lazy import pyreadstat
 
 from pima_models.core.errors import InputError
 from pima_models.rendering.wording import listed, quoted
@@ -25,9 +27,6 @@ def typed_format(content: bytes) -> str | None:
 
 
 def read_typed(content: bytes, encoding: str | None, reading: Reading) -> pd.DataFrame:
-    import pyarrow.parquet as pq
-    import pyreadstat
-
     damage = pyreadstat.ReadstatError, pyreadstat.PyreadstatError, pa.ArrowException, OSError
     try:
         if (kind := typed_format(content)) == "parquet":

@@ -40,7 +40,7 @@ class Recipe(_Saved):
     target_place: int | None = None
 
     @classmethod
-    def of(cls, table: Table) -> "Recipe":
+    def of(cls, table: Table) -> Recipe:
         names, reading = list(table.frame), table.reading
         pima = pima_columns(names, [table.frame[name] for name in names])
         return cls(

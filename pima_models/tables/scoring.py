@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -17,13 +17,11 @@ from pima_models.tables.inputs import CODES, check_finite, find_column
 from pima_models.tables.recipe import Input, Recipe
 from pima_models.tables.table import Table, carried
 from pima_models.tables.values import LIMIT, bare, cell_value, level_key, number, unit_key
-
-if TYPE_CHECKING:
-    from pima_models.learning.estimator import ReadableClassifier
+lazy from pima_models.learning.estimator import ReadableClassifier
 
 
 def score_file(
-    estimator: "ReadableClassifier",
+    estimator: ReadableClassifier,
     recipe: Recipe,
     content: bytes,
     name: str,

@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
+lazy from scipy.sparse import coo_array, csgraph
 
 from pima_models.core.errors import InputError
 from pima_models.core.memory import Memory
@@ -55,13 +56,11 @@ class Table:
         twins, patients = self.twins, self.patients
         if not self.reading.group:
             return twins
-        from scipy.sparse import coo_array, csgraph
-
         size = 2 * len(twins)
         links = coo_array((np.ones(len(twins)), (patients, len(twins) + twins)), (size, size))
         joined = pd.factorize(csgraph.connected_components(links, directed=False)[1][patients])[0]
         # Coarse inputs coincide by chance, and would chain most patients together.
-        most = max(np.bincount(patients).max(), _MOST_JOINED * len(twins))
+        most = max(int(np.bincount(patients).max()), _MOST_JOINED * len(twins))
         return joined if np.bincount(joined).max() <= most else patients
 
     @cached_property
@@ -118,7 +117,7 @@ class Table:
 
     def encoded(self, schema: Schema, impute: bool) -> np.ndarray:
         """Every row as a matrix. Schemas that would give the same one share it."""
-        key = tuple(map(partial(_coding, impute), schema.columns, self._has_gaps))
+        key = tuple(map(partial(_coding, impute), schema.columns, self._has_gaps, strict=True))
         encode = partial(schema.encode, self.frame, impute)
         return self._encodings.recall(key, encode, 8 * self.frame.size + self.schema_bytes)
 
@@ -127,7 +126,7 @@ class Table:
         """Roughly what a schema of it takes."""
         return 500 * self.frame.shape[1] + 100 * sum(self.levels)
 
-    def prepared(self, missing: str) -> "Table":
+    def prepared(self, missing: str) -> Table:
         """The table under a missing-value policy. Rows keep their index.
 
         Imputing is left to each estimator, which learns the medians from its training rows.
@@ -137,12 +136,12 @@ class Table:
         return self._complete_rows if missing == "drop" else self
 
     @cached_property
-    def _with_zeros(self) -> "Table":
+    def _with_zeros(self) -> Table:
         zeros = dict.fromkeys(self.frame.select_dtypes("number").columns, 0.0)
         return replace(self, frame=self.frame.fillna(zeros))
 
     @cached_property
-    def _complete_rows(self) -> "Table":
+    def _complete_rows(self) -> Table:
         complete = self.frame.notna().all(axis=1).to_numpy()
         if len(np.unique(self.labels[complete])) < 2:
             raise InputError(

@@ -63,7 +63,7 @@ def _ranked_cuts(values: np.ndarray, positive: np.ndarray | None, count: int) ->
         head_starts[places.searchsorted(below)] = _HEAD_START
         mark_purest_cuts(places, positives, head_starts, count - 1, marked)
         below = places[marked][1:-1]
-    return list(map(roundest, ordered[below - 1].tolist(), ordered[below].tolist()))
+    return list(map(roundest, ordered[below - 1].tolist(), ordered[below].tolist(), strict=True))
 
 
 def _quantiles(ordered: np.ndarray, parts: int) -> np.ndarray:

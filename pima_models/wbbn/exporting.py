@@ -81,7 +81,7 @@ def above(value, cut, reach):
 def list_source(model: RuleList) -> str:
     if model.ramps:
         degrees = [*(_degree(rule, model) for rule in model.rules), "1.0"]
-        lines = map("({}, {!r})".format, degrees, model.chances.tolist())
+        lines = map("({}, {!r})".format, degrees, model.chances.tolist(), strict=True)
         return _FUZZY_LIST.format(rules=block("[]", lines, depth=1), bar=float(model.bar)) + _ABOVE
     *verdicts, otherwise = model.verdicts
     rules = (

@@ -42,7 +42,7 @@ class Records:
         labels: np.ndarray,
         weights: np.ndarray | None = None,
         offered: Sequence[Sequence[tuple[int, int]]] | None = None,
-    ) -> "Records":
+    ) -> Records:
         """Every bin is a condition, or the runs (first, last) that each column has `offered`."""
         numbers, distinct = distinct_rows(codes)
         merged = np.bincount(2 * numbers + labels, weights, 2 * len(distinct)).astype(float)

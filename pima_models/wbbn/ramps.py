@@ -43,7 +43,7 @@ class Ramps:
         )
         return reduce(np.multiply, each)
 
-    def of(self, conditions: Iterable[Condition]) -> "Ramps":
+    def of(self, conditions: Iterable[Condition]) -> Ramps:
         named = {(position, cut) for position, *cuts in conditions for cut in cuts}
         return Ramps({key: self.reaches[key] for key in sorted(named & self.reaches.keys())})
 

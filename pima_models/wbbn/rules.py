@@ -22,17 +22,17 @@ class Rules:
     def __len__(self) -> int:
         return len(self.then)
 
-    def __getitem__(self, chosen: Any) -> "Rules":
+    def __getitem__(self, chosen: Any) -> Rules:
         return Rules(*(getattr(self, part.name)[chosen] for part in fields(self)))
 
     @property
     def lengths(self) -> np.ndarray:
         return (self.sets >= 0).sum(axis=1)
 
-    def lifted(self) -> "Rules":
+    def lifted(self) -> Rules:
         return self[self.lift > 1 + ROUNDING]
 
-    def ranked(self) -> "Rules":
+    def ranked(self) -> Rules:
         """Most confident first. Ties go to the better supported, and then to the shorter."""
         return self[np.lexsort((-self.support.round(10), -self.confidence.round(10)))]
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from math import inf
-from typing import Annotated, Any, Literal, Self, TypeVar
+from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 from pydantic import Field
@@ -25,7 +25,6 @@ from pima_models.wbbn.model import Rule, RuleList, RuleModel, RuleSum
 from pima_models.wbbn.network import Network, Node, named_states
 from pima_models.wbbn.ramps import Ramps
 
-_Model = TypeVar("_Model", bound=RuleModel)
 _Bounded = Annotated[float, Field(ge=-1e100, le=1e100)]  # so that a ramp's ends are finite
 
 
@@ -94,7 +93,7 @@ class _SavedRules(ModelShape):
         ramps = [SavedRamp(column=column, cut=cut, reach=reach) for (column, cut), reach in reaches]
         return cls(rules=rules, notices=model.notices, ramps=tuple(ramps), **own)
 
-    def _built(self, kind: Callable[..., _Model], schema: Schema, *own: Any) -> _Model:
+    def _built[M: RuleModel](self, kind: Callable[..., M], schema: Schema, *own: Any) -> M:
         for ramp in self.ramps:
             require(column_at(schema, ramp.column).levels is None, "only a number has ramps")
         ramps = Ramps({(ramp.column, ramp.cut): ramp.reach for ramp in self.ramps})

@@ -39,9 +39,9 @@ def alone(stand_in):
     return outcomes(stand_in, Workers(jobs=1))
 
 
+@pytest.mark.slow
 @several_cores
 @pytest.mark.parametrize("jobs", [2, 3, None])
-@pytest.mark.slow_unless(jobs=2)
 def test_the_worker_count_changes_nothing(stand_in, alone, jobs):
     assert outcomes(stand_in, Workers(jobs)) == alone
 

@@ -14,6 +14,7 @@ from tests.driving import ROOT
 KERNEL = "from pima_models.core.compiling import kernel\n{}\n@kernel\ndef {}():\n    return {}\n"
 
 
+@pytest.mark.slow
 def test_a_change_to_a_called_kernel_in_another_file_is_compiled_in(tmp_path):
     (tmp_path / "outer.py").write_text(KERNEL.format("from inner import inner", "outer", "inner()"))
 
@@ -36,7 +37,6 @@ def test_the_training_clock_stands_still_while_a_kernel_compiles(monkeypatch):
     assert CLOCK.now() - start == 2 < next(ticks) - start  # one before it, and one after
 
 
-@pytest.mark.short
 def test_an_inner_kernel_is_compiled_once_for_all_its_callers_and_constants():
     halve = inner_kernel(lambda number: number / 2)
     assert njit(lambda: halve(3) + halve(4))() == 3.5
@@ -71,6 +71,7 @@ def test_a_compiler_ends_when_its_server_does():
     assert compiler.wait(120) == 0
 
 
+@pytest.mark.slow
 def test_the_family_that_a_visitor_waits_for_is_compiled_first(monkeypatch):
     compiled, compilers = [], precompiling.Compilers()
     monkeypatch.setattr(precompiling, "_note_compiled", compiled.append)

@@ -33,7 +33,6 @@ def test_no_separator_makes_a_formula_of_a_cell(cell, separator):
     assert not [part for part in parts if part.strip(' "')[:1] in list("=+-@")]
 
 
-@pytest.mark.short
 def test_characters_that_xml_forbids_stay_out_of_an_svg():
     label = Graph()
     label.box("a", "a\ufffeb\uffff\x01")

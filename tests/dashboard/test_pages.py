@@ -29,12 +29,13 @@ ALONE = dict.fromkeys(["Cut points", "Weights", "Edit sets"], "Build") | {
     "Tree": "How it works",
     "Rules": "Model",
 }
+LIKE_ANOTHER = ("nand-ebbm", "nand-random", "softset-percent")
 # Each method in both presets, and the pages that have none.
 LINKS = [
     pytest.param(
         method.page,
         {f"{name}.preset": preset} | chosen | quick,
-        marks=[pytest.mark.slow] if preset == "paper" else [],
+        marks=[pytest.mark.slow] if preset == "paper" or name in LIKE_ANOTHER else [],
     )
     for name, method in METHODS.items()
     for preset in ("tuned", "paper")
@@ -50,7 +51,6 @@ LINKS = [
 ]
 
 
-@pytest.mark.short
 @pytest.mark.parametrize(("page", "link"), LINKS)
 def test_every_panel_keeps_an_uploads_words_as_text(open_app, hostile, page, link):
     app = open_app(page, link | {"nand.seeds": "2", "softset.shuffles": "2"}, hostile)
@@ -125,6 +125,7 @@ def test_one_patient_moves_every_verdict_together(open_app):
     assert positives('{"Glucose": 195, "BMI": 45, "Age": 50}') >= 8
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", [*METHOD_PAGES, "glycemic"])
 def test_a_released_link_opens_its_tab_in_one_of_the_sections(open_app, page):
     app = open_app(page)

@@ -76,6 +76,7 @@ def test_the_work_is_done_in_another_process(beside):
     assert beside.perform(process_of) != os.getpid()
 
 
+@pytest.mark.slow
 def test_a_visitor_with_many_jobs_gets_no_more_than_one_with_a_single_job(beside):
     done = {}
 

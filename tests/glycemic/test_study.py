@@ -118,7 +118,7 @@ def test_the_cross_table_counts_each_patients_choice(study):
     systems = [arm.system("automatic") for arm in study.arms.values()]
     patients = simulate_patients(study.cohort, seed=0)
     verdicts = [system.infer(patients).verdicts for system in systems]
-    chosen = np.array(list(map(chosen_group, *verdicts)))
+    chosen = np.array(list(map(chosen_group, *verdicts, strict=True)))
     choices = cross_table(systems, patients).choices
     assert patients.shape == (10_000, 7)
     assert choices.intervention == pytest.approx(np.mean(chosen == "intervention"))

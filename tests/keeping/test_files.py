@@ -28,7 +28,6 @@ def fitted_on_heart(name):
     return make_model(name, **quick(name)).fit(table.frame, labels), table.frame
 
 
-@pytest.mark.short
 @pytest.mark.parametrize("name", SAVED)
 def test_format_1_gives_the_verdicts_that_it_always_gave(name):
     content = (FORMAT_1 / "patients.csv").read_bytes()

@@ -147,6 +147,7 @@ def test_a_large_table_is_sampled(stand_in, monkeypatch):
     assert fit(stand_in, "paper", epochs=0).details_.tree.totals[0] == 300
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scale", [1e-25, 1e-3, 1e25])
 def test_the_scale_of_the_inputs_hardly_matters(stand_in, scale):
     scaled = make_model("neuro-fuzzy").fit(stand_in.frame * scale, stand_in.labels)

@@ -177,6 +177,7 @@ def test_the_page_offers_a_live_run_on_the_original(open_app, original):
     assert "your copy" in open_app("papers", table=original).button("start papers").label
 
 
+@pytest.mark.slow
 def test_the_demonstrations_run_live(open_app):
     assert len(open_app("papers", {"tab": "A leak"}).metric) == 2
     app = open_app("papers", {"tab": "Luck of a split", "papers.splits": "20"})

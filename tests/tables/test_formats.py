@@ -12,8 +12,6 @@ from pima_models import InputError, load_table
 from pima_models.tables.limits import MOST_BYTES
 from tests.tables.saving import CLINIC, PIMA, archive, clinic, csv, read
 
-pytestmark = pytest.mark.short
-
 FRAME = clinic().rename(columns={"Heart disease": "Outcome"})
 FRAME.loc[3, ["Pain", "Ratio"]] = None
 WRITERS = {

@@ -15,9 +15,6 @@ from tests.tables.saving import INPUTS, PIMA, clinic, csv, read, xlsx
 EXPECTED = json.loads((INPUTS / "expected.json").read_text())
 
 
-pytestmark = pytest.mark.short
-
-
 def sampled(frame):
     """With the index that a random sample of a larger table has."""
     return frame.set_axis(np.random.default_rng(0).permutation(900)[: len(frame)])

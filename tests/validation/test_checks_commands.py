@@ -54,6 +54,7 @@ def test_subgroups_of_a_column_that_is_no_input(capsys, files, test, rows):
     assert counts == {"North": rows * 2 // 3, "South": rows - rows * 2 // 3}
 
 
+@pytest.mark.slow
 def test_compare_tests_pairs_on_a_test_file(capsys, files):
     found = printed(capsys, "compare logistic majority --data train.csv --test later.csv --jobs 2")
     logistic = run_against(Experiment(files[0], "logistic"), files[1])

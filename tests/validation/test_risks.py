@@ -76,7 +76,9 @@ def test_intervals_hold_the_truth_where_patients_have_many_visits():
         return [checked.brier, checked.slope, checked.intercept, benefit, *scores]
 
     truths = [each.value for each in figures(whole)]
-    held = np.mean([list(map(covers, figures(result), truths)) for result in worse], axis=0)
+    held = np.mean(
+        [list(map(covers, figures(result), truths, strict=True)) for result in worse], axis=0
+    )
     assert held.min() > 0.88, held
 
 

@@ -118,7 +118,7 @@ def test_one_of_ours_keeps_its_readable_model(stand_in):
         (LogisticRegression, "A method is a name"),
         (LinearRegression(), "A method is a name"),
         (None, "A method is a name"),
-        (LogisticRegression(C=-1), "cannot train: The 'C' parameter"),
+        (LogisticRegression(alpha=-1), "cannot train: The 'alpha' parameter"),
     ],
 )
 def test_what_is_no_working_classifier_is_refused(stand_in, given, cause):
@@ -128,7 +128,7 @@ def test_what_is_no_working_classifier_is_refused(stand_in, given, cause):
 
 SAME = [
     ("logistic", {}, LogisticRegression()),
-    ("logistic", {"cost": 0.001}, LogisticRegression(C=0.001)),
+    ("logistic", {"cost": 0.001}, LogisticRegression(alpha=1000)),
     ("svc", {}, SVC()),
     ("svc", {"cost": 0.1, "kernel": "poly"}, SVC(C=0.1, kernel="poly")),
     ("knn", {}, KNeighborsClassifier()),

@@ -65,7 +65,7 @@ def test_evidence_is_a_weighted_logistic_regression_on_the_rules(stand_in):
     fitted, matrix = fit(stand_in)
     model = fitted.model_
     fired = model.fired(matrix).T
-    peer = LogisticRegression(C=0.5, tol=1e-8)
+    peer = LogisticRegression(alpha=2, tol=1e-8)
     peer.fit(fired, stand_in.labels, row_weights(fitted, matrix))
     np.testing.assert_allclose(
         [model.start, *model.evidence], [*peer.intercept_, *peer.coef_[0]], atol=0.006

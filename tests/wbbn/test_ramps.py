@@ -119,7 +119,7 @@ def test_figures_and_evidence_count_degrees(stand_in):
         right = stand_in.labels == rule.label
         assert rule.support == pytest.approx(np.mean(weights * own * right))
         assert rule.confidence == pytest.approx(np.average(right, weights=weights * own))
-    peer = LogisticRegression(C=0.5, tol=1e-8).fit(degrees, stand_in.labels, weights)
+    peer = LogisticRegression(alpha=2, tol=1e-8).fit(degrees, stand_in.labels, weights)
     np.testing.assert_allclose(
         [model.start, *model.evidence], [*peer.intercept_, *peer.coef_[0]], atol=0.006
     )

@@ -149,5 +149,5 @@ class Shown:
         except InputError as error:
             st.toast(message(error))
 
-    def both_groups(self) -> list["Shown"]:
+    def both_groups(self) -> list[Shown]:
         return [Shown(self.study, self.kind, group) for group in GROUPS]

@@ -22,7 +22,7 @@ class Ranked(NamedTuple):
     labels: np.ndarray
 
     @classmethod
-    def of(cls, matrix: np.ndarray, schema: Schema, labels: np.ndarray) -> "Ranked":
+    def of(cls, matrix: np.ndarray, schema: Schema, labels: np.ndarray) -> Ranked:
         codes, values = np.empty(matrix.shape[::-1], np.int32), []
         for position, column in enumerate(schema.columns):
             cells = matrix[:, position]
@@ -51,7 +51,7 @@ class Nodes(NamedTuple):
     counts: np.ndarray  # the weight of each class that reaches the node
 
     @classmethod
-    def blank(cls, size: int, classes: int) -> "Nodes":
+    def blank(cls, size: int, classes: int) -> Nodes:
         column, cut, first, width = np.zeros((4, size), np.int64)
         return cls(column, np.zeros(size), cut, first, width, np.zeros((size, classes)))
 
@@ -65,22 +65,22 @@ class Batch(NamedTuple):
     weights: np.ndarray
 
     @classmethod
-    def root(cls, weights: np.ndarray) -> "Batch":
+    def root(cls, weights: np.ndarray) -> Batch:
         everything = np.arange(len(weights), dtype=np.int32)
         return cls(np.zeros(1, np.int64), np.array([0, len(weights)]), everything, weights)
 
-    def part(self, low: int, high: int) -> "Batch":
+    def part(self, low: int, high: int) -> Batch:
         starts = self.starts[low : high + 1]
         cases = slice(starts[0], starts[-1])
         return Batch(
             self.nodes[low:high], starts - starts[0], self.rows[cases], self.weights[cases]
         )
 
-    def halves(self) -> Iterator["Batch"]:
+    def halves(self) -> Iterator[Batch]:
         yield self.part(0, len(self.nodes) // 2)
         yield self.part(len(self.nodes) // 2, len(self.nodes))
 
-    def only(self, wanted: np.ndarray) -> "Batch":
+    def only(self, wanted: np.ndarray) -> Batch:
         sizes = np.diff(self.starts)
         cases, starts = np.repeat(wanted, sizes), np.append(0, sizes[wanted].cumsum())
         return Batch(self.nodes[wanted], starts, self.rows[cases], self.weights[cases])

@@ -21,7 +21,7 @@ class Tally(NamedTuple):
     counters: np.ndarray
 
     @classmethod
-    def room_for(cls, cases: int) -> "Tally":
+    def room_for(cls, cases: int) -> Tally:
         codes, labels = np.empty((2, cases), np.int32)
         keys, counters = np.empty((2, cases), np.int64), np.empty(2**_WIDEST_DIGIT, np.int64)
         return cls(codes, labels, np.empty(cases), np.zeros(_CELLS_A_CASE * cases), keys, counters)

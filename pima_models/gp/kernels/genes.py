@@ -1,7 +1,7 @@
 """A gene is a tree, stored as its nodes in prefix order: a row of (kind, value, level) each."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -35,14 +35,12 @@ OPERATIONS: dict[int, Callable[..., Any]] = {
     TANH: np.tanh,
 }
 
-T = TypeVar("T")
-
 
 def arity(function: int) -> int:
     return 1 if function >= SQRT else 2
 
 
-def fold(
+def fold[T](
     gene: np.ndarray,
     of_input: Callable[[int], T],
     of_constant: Callable[[float], T],

@@ -52,7 +52,7 @@ class Mutations(NamedTuple):
     inverted: int  # all ones if the drops mark the bits that stay clear
 
     @classmethod
-    def of(cls, words: int, rate: float) -> "Mutations":
+    def of(cls, words: int, rate: float) -> Mutations:
         drops = -64 * words * log1p(-min(rate, 1 - rate))
         showers = max(1, ceil(drops / 500))
         return cls(np.zeros(words, np.int64), showers, exp(-drops / showers), -(rate > 0.5))

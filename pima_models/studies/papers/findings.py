@@ -29,7 +29,7 @@ class Spread(BaseModel):
     values: list[float]  # in the seeds' order
 
     @classmethod
-    def of(cls, values: Sequence[float]) -> "Spread":
+    def of(cls, values: Sequence[float]) -> Spread:
         kept, sd = [round(value, 4) for value in values], stdev(values) if values[1:] else 0
         return cls(mean=round(fmean(values), 5), sd=round(sd, 5), values=kept)
 
