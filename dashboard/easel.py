@@ -8,12 +8,12 @@ from threading import Event, Lock, get_ident
 from time import monotonic
 
 # The seconds for which a drawing lets later ones go first.
-OPENING, MOVE, COSTLY = 0.0, 0.1, 0.5
+OPENING, MOVE, COSTLY = 0.0, 0.1, 1.0
 
 
 class Easel:
-    def __init__(self, lease: float = 0.1) -> None:
-        """After `lease` seconds a page holds up no other, be it slow or waiting for its job."""
+    def __init__(self, lease: float = 0.5) -> None:
+        """After `lease` seconds a slow page holds up no other."""
         self._lease, self._lock, self._arrivals = lease, Lock(), count()
         self._waiting: list[tuple[float, int, int, Event]] = []
         self._drawing: set[int] = set()  # threads
@@ -36,11 +36,15 @@ class Easel:
         try:
             yield
         finally:
-            with self._lock:
-                self._drawing.remove(thread)
-                if self._holder == thread:
-                    self._until = 0.0
-                self._call_next()
+            self._drawing.remove(thread)
+            self.step_back()
+
+    def step_back(self) -> None:
+        """Let the next page begin, since this one is done or is only waiting."""
+        with self._lock:
+            if self._holder == get_ident():
+                self._until = 0.0
+            self._call_next()
 
     def _call_next(self) -> None:
         if self._waiting and monotonic() > self._until:

@@ -12,7 +12,7 @@ _MOST_HEAPS = -8  # glibc's M_ARENA_MAX
 def settle_in() -> None:
     """Call it once the libraries are loaded, which a collection then need not walk."""
     gc.freeze()
-    gc.set_threshold(20_000)
+    gc.set_threshold(200_000)
     _tell_glibc("mallopt", _MOST_HEAPS, 1)  # or threads would have many, each full of holes
 
 

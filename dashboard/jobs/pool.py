@@ -32,7 +32,7 @@ class Job:
         self.visitor = visitor  # who first asked for it
         self.finished = Event()
         self.queued = False  # whether it has had to wait behind several others
-        self._no_use_waiting = Event()
+        self._gone = Event()  # to a worker, or to its end
         self.share = 0.0
         self._latest = Latest()
         self.error: str | None = None
@@ -44,18 +44,16 @@ class Job:
         """The best so far, and in the end the outcome."""
         return self._latest.value
 
-    def wait(self, seconds: float) -> bool:
-        """Whether it finishes in that time. One that is `queued` is not waited for."""
-        self._no_use_waiting.wait(seconds)
-        return self.finished.is_set()
+    def wait_while_here(self, seconds: float) -> None:
+        self._gone.wait(seconds)
 
-    def note_queued(self) -> None:
-        self.queued = True
-        self._no_use_waiting.set()
+    def go_to_worker(self, queued: bool) -> None:
+        self.queued |= queued
+        self._gone.set()
 
     def finish(self) -> None:
         self.finished.set()
-        self._no_use_waiting.set()
+        self._gone.set()
 
     def perform(self, work: Work) -> None:
         CURRENT.set(self)

@@ -97,7 +97,7 @@ def track(
 
     if state.running:
         job = JOBS.watch(_visitor(), slot, key, work)
-        if not job.wait(0 if aside else max(0, job.started + _PATIENCE - monotonic())):
+        if not (job.finished.is_set() if aside else _finishes_soon(job)):
             pause = _pause() if job.queued else _LEAST_PAUSE
             st.fragment(_monitor, run_every=pause)(slot, key, job, live, aside)
             return state
@@ -118,6 +118,17 @@ def track(
             args=[state],
         )
     return state
+
+
+def _finishes_soon(job: Job) -> bool:
+    def patience() -> float:
+        return max(0, job.started + _PATIENCE - monotonic())
+
+    job.wait_while_here(patience())
+    if not (job.finished.is_set() or job.queued):
+        EASEL.step_back()
+        job.finished.wait(patience())
+    return job.finished.is_set()
 
 
 def _pause() -> float:

@@ -51,8 +51,8 @@ class _Worker:
 
     def _turn(self, *call: Any) -> Any:
         visitor = (job := CURRENT.get()) and job.visitor
-        if job and self.jobs > _SHORT_QUEUE:
-            job.note_queued()
+        if job:
+            job.go_to_worker(queued=self.jobs > _SHORT_QUEUE)
         with self._turns.one(visitor, turns.TURN_SECONDS):
             report = self.submit(*call).result(_SILENT_SECONDS)
         self._turns.correct(visitor, (report.seconds if report else 0) - turns.TURN_SECONDS)
