@@ -1,4 +1,5 @@
 import os
+from collections import defaultdict
 from dataclasses import replace
 
 import numpy as np
@@ -32,6 +33,18 @@ def pytest_itemcollected(item):
             item.add_marker(pytest.mark.xdist_group("browser"))
     for mark in list(item.iter_markers("slow_unless")):
         if any(item.callspec.params[name] != value for name, value in mark.kwargs.items()):
+            item.add_marker("slow")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Of a test's many cases, the first and the last are quick."""
+    cases = defaultdict(list)
+    for item in items:
+        if not item.get_closest_marker("slow"):
+            cases[item.path, item.originalname].append(item)
+    for own in cases.values():
+        for item in own[1:-1]:
             item.add_marker("slow")
 
 

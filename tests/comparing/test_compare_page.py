@@ -121,6 +121,7 @@ def test_a_pin_waits_for_its_own_table(open_app):
     assert len(app.session_state["tracked compare"].value.results) == 4
 
 
+@pytest.mark.slow
 def test_stop_keeps_the_finished_results_and_names_the_rest(open_app, monkeypatch):
     def endless_forest(experiment, progress):
         while experiment.method == "random-forest":

@@ -46,6 +46,7 @@ def test_the_worker_count_changes_nothing(stand_in, alone, jobs):
     assert outcomes(stand_in, Workers(jobs)) == alone
 
 
+@pytest.mark.slow
 def test_a_cluster_changes_nothing(stand_in, alone, cluster):
     assert outcomes(stand_in, Workers(scheduler=cluster.scheduler_address)) == alone
     assert all(worker.state.executed_count for worker in cluster.workers.values())
@@ -64,6 +65,7 @@ def test_the_number_of_threads_changes_nothing(stand_in):
     assert found[0].equals(found[1])
 
 
+@pytest.mark.slow
 @several_cores
 @pytest.mark.parametrize(("seconds", "elsewhere"), [(0.1, False), (60, True)])
 def test_unasked_only_long_work_goes_to_other_processes(stand_in, seconds, elsewhere):

@@ -29,14 +29,9 @@ ALONE = dict.fromkeys(["Cut points", "Weights", "Edit sets"], "Build") | {
     "Tree": "How it works",
     "Rules": "Model",
 }
-LIKE_ANOTHER = ("nand-ebbm", "nand-random", "softset-percent")
 # Each method in both presets, and the pages that have none.
 LINKS = [
-    pytest.param(
-        method.page,
-        {f"{name}.preset": preset} | chosen | quick,
-        marks=[pytest.mark.slow] if preset == "paper" or name in LIKE_ANOTHER else [],
-    )
+    (method.page, {f"{name}.preset": preset} | chosen | quick)
     for name, method in METHODS.items()
     for preset in ("tuned", "paper")
     for quick in [{f"{name}.generations": "20"} if method.page in ("nand", "gp") else {}]
@@ -44,11 +39,7 @@ LINKS = [
         {f"{method.page}.method": name} if method.page in ("nand", "softset", "wbbn") else {}
     ]
     if method.page
-] + [
-    pytest.param(page, {}, marks=[pytest.mark.slow] if page == "home" else [])
-    for page in TITLES
-    if page not in METHOD_PAGES
-]
+] + [(page, {}) for page in TITLES if page not in METHOD_PAGES]
 
 
 @pytest.mark.parametrize(("page", "link"), LINKS)
@@ -94,6 +85,7 @@ def test_an_edited_link_names_its_fault_and_keeps_the_rest(open_app, key, text, 
     assert app.session_state["tracked gp"].value.experiment.parameters == {"generations": 7}
 
 
+@pytest.mark.slow
 def test_home_ranks_the_tuned_presets_and_lets_slow_ones_wait(open_app, monkeypatch):
     monkeypatch.setitem(home._MOST_UNASKED_CELLS, "paper", 0)
     app = open_app("home")

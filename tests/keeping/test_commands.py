@@ -81,6 +81,7 @@ def test_a_mistake_gets_one_line_and_writes_nothing(arguments, cause, capsys, fo
     )
 
 
+@pytest.mark.slow
 def test_predict_imports_no_scikit_learn():
     model = ROOT / "tests" / "keeping" / "format_1" / "c45.json"
     program = (
