@@ -14,7 +14,8 @@ from pima_models import METHODS
 _EXTENSIONS = ("nand-random", "nand-sequential", "fuzzy-wbbn")
 _NAMES = [name for name, method in METHODS.items() if method.page and name not in _EXTENSIONS]
 # As under the command. Threads that spin while they wait would count as work.
-_ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+_SETTINGS = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+_SETTINGS["PYTHONDONTWRITEBYTECODE"] = ""  # imports without bytecode would flatter the ratios
 _SERVER = "import time, dashboard.preloading; print(time.process_time())"
 _FIRST_FITS = """
 import sys, time
@@ -51,7 +52,7 @@ def _least_times(*program: str) -> list[float]:
     runs = []
     for _ in range(3):
         with TemporaryDirectory() as cache:
-            settings = os.environ | _ONE_THREAD | {"NUMBA_CACHE_DIR": cache}
+            settings = os.environ | _SETTINGS | {"NUMBA_CACHE_DIR": cache}
             output = subprocess.check_output([sys.executable, "-c", *program], env=settings)
         runs.append(np.diff([0, *map(float, output.split())]))
     return np.min(runs, axis=0).tolist()
