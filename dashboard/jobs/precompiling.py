@@ -17,7 +17,7 @@ import pima_models
 from pima_models.core.compiling import source_digest
 from pima_models.methods import METHODS
 
-NOTICE = "First start: the methods are being compiled for this machine. It takes under a minute."
+NOTICE = "First start: the methods are being compiled for this machine. It takes about a minute."
 _LIBRARY = Path(pima_models.__file__).parent
 _PAPERS = [name for name, method in METHODS.items() if method.page]
 

@@ -187,7 +187,9 @@ def _values(own: Input, cells: pd.Series, reading: Reading) -> pd.Series:
             f"{quoted(own.unit)}. Convert the column, and its heading."
         )
     fields = own.model_dump() | {"unit": own.unit or unit}
-    mark = proven_mark(found) or reading.decimal
+    # Without a comma or a second point, nothing can speak against the point.
+    is_point = reading.decimal == "." and not found.str.contains(r",|\..*\.").any()
+    mark = "." if is_point else proven_mark(found) or reading.decimal
     texts, values = found.to_series(range(len(found))), pd.Series(plain_numbers(found, mark))
     values = values.astype(object)
     is_plain = own.kind == "number" and own.part is None
