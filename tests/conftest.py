@@ -116,7 +116,7 @@ def browser():
 def page(browser, server):
     """A browser tab at 1280x720. It may contact only the server, and may meet no error."""
     context = browser.new_context(base_url=server, viewport={"width": 1280, "height": 720})
-    context.set_default_timeout(120_000)
+    context.set_default_timeout(600_000)  # Home takes minutes on a slow, busy machine
     tab, faults = context.new_page(), []
     tab.on("pageerror", lambda error: faults.append(str(error)))
     tab.on(

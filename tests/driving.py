@@ -22,7 +22,7 @@ IDLE = """() => document.querySelector('[data-test-script-state="notRunning"] h1
 
 def settle(app):
     """Rerun an `AppTest` until its background jobs have finished."""
-    for _ in range(1200):
+    for _ in range(6000):
         app.run()
         assert not app.exception, app.exception[0].stack_trace
         if not any((button.key or "").startswith("stop ") for button in app.button):

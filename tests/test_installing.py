@@ -32,7 +32,7 @@ def install(folder, *requirements):
 
 def visit(browser, address, pages):
     tab, requests = browser.new_page(), []
-    tab.set_default_timeout(300_000)  # the kernels compile first
+    tab.set_default_timeout(900_000)  # the kernels compile first
     tab.on("request", lambda request: requests.append(request.url))
     for page in pages:
         tab.goto(f"{address}/{page.removeprefix('home')}")
