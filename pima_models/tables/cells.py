@@ -46,7 +46,7 @@ def find_decimal(cells: pd.DataFrame, reading: Reading) -> str:
     unclear = texts[
         texts.str.fullmatch(_grouped("[.,]" if reading.separator in (";", "\t") else ","))
     ]
-    if not (mark := proven_mark(texts)) and len(unclear):
+    if not (mark := _proven_mark(texts)) and len(unclear):
         question = f"Is the decimal mark a point or a comma? {quoted(unclear[0])} fits both."
         raise Question(question, "decimal", ".,")
     if mark == ",":
@@ -54,7 +54,14 @@ def find_decimal(cells: pd.DataFrame, reading: Reading) -> str:
     return mark or "."
 
 
-def proven_mark(texts: pd.Index) -> str | None:
+def column_mark(texts: pd.Index, usual: str) -> str:
+    """A column's decimal mark: the file's `usual` one, unless its own numbers prove another."""
+    if usual == "." and not texts.str.contains(r",|\..*\.").any():
+        return usual  # only a comma or a second point could speak against it
+    return _proven_mark(texts) or usual
+
+
+def _proven_mark(texts: pd.Index) -> str | None:
     """The decimal mark of most of the numbers that can be read in only one way."""
     votes = {}
     for mark, other in ((".", ","), (",", ".")):
@@ -105,7 +112,7 @@ def as_numbers(cells: pd.Series, reading: Reading, expected: bool = False) -> pd
     values, words, limits = plain_numbers(found, reading.decimal), [], []
     if not all(is_gap(text.strip()) for text in found[np.isnan(values)]):
         unit = common_unit(found) or reading.units.get(name) or stated_unit(name)
-        mark = proven_mark(found) or reading.decimal
+        mark = column_mark(found, reading.decimal)
         if not expected and np.isnan([number(text, mark, unit) for text in found[:_SAMPLE]]).all():
             return None
         values = np.array([number(text, mark, unit) for text in found.tolist()])

@@ -10,7 +10,7 @@ import pandas as pd
 from pima_models.core.errors import InputError
 from pima_models.core.pima import stated_unit
 from pima_models.rendering.wording import counted, listed, quoted
-from pima_models.tables.cells import common_unit, is_gap, is_number, plain_numbers, proven_mark
+from pima_models.tables.cells import column_mark, common_unit, is_gap, is_number, plain_numbers
 from pima_models.tables.files import read_cells
 from pima_models.tables.guesses import Question, Reading
 from pima_models.tables.inputs import CODES, check_finite, find_column
@@ -187,9 +187,7 @@ def _values(own: Input, cells: pd.Series, reading: Reading) -> pd.Series:
             f"{quoted(own.unit)}. Convert the column, and its heading."
         )
     fields = own.model_dump() | {"unit": own.unit or unit}
-    # Without a comma or a second point, nothing can speak against the point.
-    is_point = reading.decimal == "." and not found.str.contains(r",|\..*\.").any()
-    mark = "." if is_point else proven_mark(found) or reading.decimal
+    mark = column_mark(found, reading.decimal)
     texts, values = found.to_series(range(len(found))), pd.Series(plain_numbers(found, mark))
     values = values.astype(object)
     is_plain = own.kind == "number" and own.part is None
